@@ -1,0 +1,86 @@
+//! The command line, with one file for each command.
+
+#[cfg(feature = "view")]
+mod drawing;
+#[cfg(feature = "view")]
+mod explore;
+mod failure;
+mod output;
+#[cfg(feature = "view")]
+mod record;
+mod scene_args;
+#[cfg(feature = "view")]
+mod shot;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// A living Mesopotamian village of 5000 BC. With no command, opens it in first person.
+#[derive(Parser)]
+#[command(name = "ubaid", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[cfg(feature = "view")]
+    #[command(flatten)]
+    explore: explore::Args,
+    #[cfg(not(feature = "view"))]
+    #[command(flatten)]
+    scene: scene_args::SceneArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the village in first person
+    #[cfg(feature = "view")]
+    Explore(explore::Args),
+    /// Run some days with no renderer, and print a summary
+    Simulate(simulate::Args),
+    /// Draw one still picture
+    #[cfg(feature = "view")]
+    Shot(shot::Args),
+    /// Record a frame-exact video
+    #[cfg(feature = "view")]
+    Record(record::Args),
+}
+
+impl Cli {
+    fn run(self) -> Result<(), Failure> {
+        match self.command {
+            Some(Command::Simulate(args)) => simulate::run(args),
+            #[cfg(feature = "view")]
+            Some(Command::Explore(args)) => explore::run(args),
+            #[cfg(feature = "view")]
+            Some(Command::Shot(args)) => shot::run(args),
+            #[cfg(feature = "view")]
+            Some(Command::Record(args)) => record::run(args),
+            #[cfg(feature = "view")]
+            None if explore::has_display() => explore::run(self.explore),
+            #[cfg(feature = "view")]
+            None => simulate::instead_of_window(
+                "There is no display, so here is a day without one. Run this on a desktop to walk through the village, or try `ubaid shot`.",
+                self.explore.scene,
+            ),
+            #[cfg(not(feature = "view"))]
+            None => simulate::instead_of_window(
+                "This build has no renderer, so here is a day without one. Build with the `view` feature to walk through the village.",
+                self.scene,
+            ),
+        }
+    }
+}
+
+/// Runs the process's command line.
+pub fn run() -> ExitCode {
+    match Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            failure.exit_code()
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Refuses a bad place for results before the work starts.
+
+use std::path::Path;
+
+use super::Failure;
+
+fn check_writable(folder: &Path) -> Result<(), Failure> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    tempfile::tempfile_in(folder).map(drop).map_err(|error| {
+        Failure::input(format_args!(
+            "cannot write in the folder {}: {}",
+            folder.display(),
+            error.kind()
+        ))
+    })
+}
+
+/// The file's folder must take new files, and the file may be there only with `force`.
+pub fn check_file(path: &Path, force: bool) -> Result<(), Failure> {
+    if path.is_dir() {
+        return Err(Failure::input(format_args!(
+            "{} is a folder; a file is wanted there",
+            path.display()
+        )));
+    }
+    if path.exists() && !force {
+        return Err(Failure::input(format_args!(
+            "{} exists; add --force to replace it",
+            path.display()
+        )));
+    }
+    check_writable(path.parent().unwrap_or(path))
+}
+
+/// Makes the folder if it is not there.
+pub fn make_folder(path: &Path) -> Result<(), Failure> {
+    std::fs::create_dir_all(path).map_err(|error| {
+        Failure::input(format_args!("cannot make the folder {}: {error}", path.display()))
+    })?;
+    check_writable(path)
+}
+
+/// Makes a folder for files whose names are not known yet, so it may hold others only with `force`.
+#[cfg(feature = "view")]
+pub fn check_folder(path: &Path, force: bool) -> Result<(), Failure> {
+    if !force && path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Failure::input(format_args!(
+            "{} is not empty; add --force to write in it",
+            path.display()
+        )));
+    }
+    make_folder(path)
+}

@@ -1,0 +1,65 @@
+//! The arguments of every command that takes a scene.
+
+use clap::value_parser;
+
+use super::Failure;
+use crate::content::{self, MAX_POPULATION, Override, Seed, Tick, TimeOfDay};
+use crate::sim::Simulation;
+
+/// The longest run, in days: about 270 years.
+pub const MAX_DAYS: u32 = 100_000;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct SceneArgs {
+    /// A built-in scene (village, paper) or the path of a .ron file
+    #[arg(default_value = "village")]
+    pub scene: String,
+    /// The seed that decides the site, the people and every chance [default: the scene's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many villagers [default: the scene's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MAX_POPULATION)))]
+    pub population: Option<u32>,
+    /// Threads for the model; they never change a result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Replace a value of the scene, such as needs.hunger.drain=2; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub set: Vec<Override>,
+    /// Run on to this day first, counting from 1
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DAYS)))]
+    pub day: Option<u32>,
+    /// Run on to this time of that day first
+    #[arg(long, value_name = "HH:MM")]
+    pub at: Option<TimeOfDay>,
+}
+
+impl SceneArgs {
+    /// The village at day 1, 00:00.
+    pub fn found(&self) -> Result<Simulation, Failure> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.into())
+                .build_global()
+                .map_err(Failure::running)?;
+        }
+        let mut scene = content::load(&self.scene, &self.set).map_err(Failure::input)?;
+        scene.seed = self.seed.map_or(scene.seed, Seed);
+        scene.population = self.population.unwrap_or(scene.population);
+        Simulation::new(scene)
+            .map_err(|error| Failure::input(format_args!("{}: {error}", self.scene)))
+    }
+
+    /// The moment that `--day` and `--at` name.
+    pub fn moment(&self, default_time: TimeOfDay) -> Tick {
+        Tick::at(self.day.unwrap_or(1), self.at.unwrap_or(default_time))
+    }
+
+    /// The village, run on to that moment.
+    #[cfg(feature = "view")]
+    pub fn start(&self, default_time: TimeOfDay) -> Result<Simulation, Failure> {
+        let mut simulation = self.found()?;
+        simulation.advance_to(self.moment(default_time));
+        Ok(simulation)
+    }
+}

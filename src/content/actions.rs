@@ -1,0 +1,148 @@
+//! Actions: the one definition of a deed, shared by the planner and the actor.
+
+use serde::{Deserialize, Serialize};
+
+use super::needs::MAX_DRAIN;
+use super::reader::{Fields, Value};
+use super::scene::{Scene, Vocabulary};
+use super::table::{ActionId, ItemId, NeedId, RoleId};
+
+/// Items with their counts.
+pub type Goods = Vec<(ItemId, u16)>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Action {
+    /// What a visitor is told, such as "catch fish".
+    pub label: String,
+    /// The heading under which its time is counted.
+    pub activity: String,
+    pub pose: String,
+    pub prop: Option<String>,
+    /// Clock seconds. With `until_satisfied`, only the planner's estimate.
+    pub seconds: u32,
+    /// Used up from the hand.
+    pub takes: Goods,
+    /// Used up from the hand, refilling the needs that they meet.
+    pub eats: Goods,
+    /// Needed in the hand, each with its chance of breaking.
+    pub tools: Vec<(ItemId, f32)>,
+    /// Received in the hand.
+    pub gives: Goods,
+    /// Moved from the hand to the villager's store.
+    pub stores: Goods,
+    /// Moved from the store to the hand.
+    pub fetches: Goods,
+    /// Units taken from the object's stock as the action starts.
+    pub draws: f32,
+    /// Added to reservoirs as the action ends, the worth of what it `eats` included.
+    pub restores: Vec<(NeedId, f32)>,
+    pub exertion: Exertion,
+    /// Goes on until the need that it is done for is satisfied.
+    pub until_satisfied: bool,
+    /// A sleeper compares motives less often.
+    pub asleep: bool,
+    /// Is done at a random nearby object where the villager has not lately done it.
+    pub novel: bool,
+    /// Is done when no motive can be served.
+    pub pastime: bool,
+    pub trade: Option<TradeSide>,
+}
+
+/// What makes an action one half of a trade.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TradeSide {
+    pub partner: RoleId,
+    /// The partner's half.
+    pub counterpart: ActionId,
+}
+
+/// How an activity changes the flow of each reservoir while it lasts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Exertion {
+    /// Reservoirs a day that flow in.
+    pub refills: Vec<(NeedId, f32)>,
+    /// Reservoirs a day that flow out, beyond the need's own drain.
+    pub tires: Vec<(NeedId, f32)>,
+    /// Factors on the need's own drain.
+    pub slows: Vec<(NeedId, f32)>,
+}
+
+impl Exertion {
+    pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
+        Self {
+            refills: f
+                .optional("refills")
+                .keyed(&names.needs, |rate| rate.number(0.01..=MAX_DRAIN)),
+            tires: f.optional("tires").keyed(&names.needs, |rate| rate.number(0.0..=MAX_DRAIN)),
+            slows: f.optional("slows").keyed(&names.needs, |factor| factor.number(0.0..=1.0)),
+        }
+    }
+}
+
+pub(super) fn read_goods(value: Value, names: &Vocabulary) -> Goods {
+    value.keyed(&names.items, |count| count.whole(1..=100))
+}
+
+impl Action {
+    /// Reads what every action has, a trade's halves included.
+    pub(super) fn read_manner(f: &mut Fields) -> Self {
+        Self {
+            activity: f.optional("activity").given().map_or("work".into(), Value::text),
+            pose: f.optional("pose").given().map_or("stand".into(), Value::text),
+            prop: f.optional("prop").given().map(Value::text),
+            seconds: f.required("minutes").minutes(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
+        let action = Self {
+            label: f.optional("label").text(),
+            takes: read_goods(f.optional("takes"), names),
+            eats: read_goods(f.optional("eats"), names),
+            tools: f.optional("tools").keyed(&names.items, |chance| chance.number(0.0..=1.0)),
+            gives: read_goods(f.optional("gives"), names),
+            stores: read_goods(f.optional("stores"), names),
+            fetches: read_goods(f.optional("fetches"), names),
+            draws: f.optional("draws").number(0.0..=1000.0),
+            restores: f
+                .optional("restores")
+                .keyed(&names.needs, |amount| amount.number(0.01..=1.0)),
+            exertion: Exertion::read(f, names),
+            until_satisfied: f.optional("until_satisfied").flag(),
+            asleep: f.optional("asleep").flag(),
+            novel: f.optional("novel").flag(),
+            pastime: f.optional("pastime").flag(),
+            ..Self::read_manner(f)
+        };
+        if f.whole.all_sound() && action.until_satisfied && action.exertion.refills.is_empty() {
+            f.whole.reject("`until_satisfied` would never end: this action `refills` no need");
+        }
+        action
+    }
+
+    /// Everything that leaves the hand.
+    pub fn spends(&self) -> impl Iterator<Item = (ItemId, u16)> {
+        self.takes.iter().chain(&self.eats).chain(&self.stores).copied()
+    }
+
+    /// Everything that enters the hand.
+    pub fn receives(&self) -> impl Iterator<Item = (ItemId, u16)> {
+        self.gives.iter().chain(&self.fetches).copied()
+    }
+
+    /// What it does to the room in the store.
+    pub fn room_change(&self, scene: &Scene) -> i32 {
+        let room = |goods: &Goods| -> i32 {
+            goods.iter().map(|&(item, count)| scene.items[item].room() * i32::from(count)).sum()
+        };
+        room(&self.stores) - room(&self.fetches)
+    }
+
+    /// How many of `item` must be in the hand beforehand.
+    pub fn requires(&self, item: ItemId) -> u16 {
+        let spent: u16 =
+            self.spends().filter(|&(other, _)| other == item).map(|(_, count)| count).sum();
+        spent + u16::from(self.tools.iter().any(|&(tool, _)| tool == item))
+    }
+}

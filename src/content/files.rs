@@ -1,0 +1,185 @@
+//! Finds a scene's files, and merges them and the overrides into one tree.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::str::FromStr;
+
+use include_dir::{Dir, include_dir};
+
+use super::diagnostics::{Origin, SceneError, Source, unknown};
+use super::tree::{Node, Shape};
+
+static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
+static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/rules");
+
+/// The largest scene or rule file.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The most files that one scene may be made of.
+const MAX_FILES: usize = 64;
+
+/// The names of the scenes embedded in the binary.
+pub fn built_in_scenes() -> impl Iterator<Item = &'static str> {
+    SCENES.files().filter_map(|file| file.path().file_stem()?.to_str())
+}
+
+/// One `PATH=VALUE`, which replaces a value of the scene.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Override {
+    /// Keys joined by dots, such as `needs.hunger.drain`.
+    pub path: String,
+    /// The value, in RON.
+    pub value: String,
+}
+
+impl FromStr for Override {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (path, value) =
+            text.split_once('=').ok_or("write PATH=VALUE, such as needs.hunger.drain=2")?;
+        Ok(Self { path: path.trim().to_owned(), value: value.trim().to_owned() })
+    }
+}
+
+impl std::fmt::Display for Override {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}={}", self.path, self.value)
+    }
+}
+
+impl Override {
+    fn apply(&self, tree: &mut Node) -> Result<(), SceneError> {
+        let source = Rc::new(Source { name: "--set".into(), text: self.to_string() });
+        let mut start = 0;
+        let keys = self.path.split('.').map(|key| {
+            let bytes = start..start + key.len();
+            start = bytes.end + 1;
+            Origin { source: source.clone(), bytes }
+        });
+        let path: Vec<_> = keys.collect();
+        Ok(tree.set(&path, Node::parse(source, self.path.len() + 1)?)?)
+    }
+}
+
+/// The tree of `scene`, with all that it extends beneath it and `overrides` on top.
+pub(super) fn assemble(scene: &str, overrides: &[Override]) -> Result<Node, SceneError> {
+    let file = SceneFile::find(scene, Path::new("")).map_err(SceneError::Unreadable)?;
+    let mut assembly = Assembly::default();
+    assembly.add(file)?;
+    let mut tree = assembly.tree.expect("one file was added");
+    for change in overrides {
+        change.apply(&mut tree)?;
+    }
+    Ok(tree)
+}
+
+struct SceneFile {
+    /// The same for every way of naming one file.
+    identity: PathBuf,
+    source: Source,
+}
+
+impl SceneFile {
+    /// A built-in name, or else a path from `folder`.
+    fn find(name: &str, folder: &Path) -> Result<Self, String> {
+        let built_in = match name.strip_prefix("rules/") {
+            Some(rules) => RULES.get_file(format!("{rules}.ron")),
+            None => SCENES.get_file(format!("{name}.ron")),
+        };
+        if let Some(text) = built_in.and_then(|file| file.contents_utf8()) {
+            let source = Source { name: format!("{name}.ron (built in)"), text: text.into() };
+            return Ok(Self { identity: name.into(), source });
+        }
+        let path = folder.join(name);
+        if path.extension().is_none() && !path.exists() {
+            let unknown = unknown("scene", name, built_in_scenes());
+            return Err(format!(
+                "{unknown} (a file of your own needs its path, such as {name}.ron)"
+            ));
+        }
+        let unreadable =
+            |cause: &dyn std::fmt::Display| format!("cannot read {}: {cause}", path.display());
+        let mut bytes = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(&error))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(unreadable(&format_args!(
+                "the limit for a file is {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if damaged {
+            let line =
+                text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
+            return Err(unreadable(&format_args!(
+                "line {line} is not UTF-8; save the file as UTF-8"
+            )));
+        }
+        Ok(Self {
+            identity: path.canonicalize().unwrap_or_else(|_| path.clone()),
+            source: Source { name: path.display().to_string(), text: text.into_owned() },
+        })
+    }
+}
+
+#[derive(Default)]
+struct Assembly {
+    tree: Option<Node>,
+    /// The chain of files whose `extends` is being followed.
+    open: Vec<PathBuf>,
+    merged: Vec<PathBuf>,
+}
+
+impl Assembly {
+    fn add(&mut self, file: SceneFile) -> Result<(), SceneError> {
+        let folder = Path::new(&file.source.name).parent().unwrap_or(Path::new("")).to_owned();
+        let mut node = Node::parse(Rc::new(file.source), 0)?;
+        let Shape::Record { entries, variant } = &mut node.shape else {
+            return Err(node
+                .origin
+                .problem("a scene is a list of fields in brackets: `(name: ...)`")
+                .into());
+        };
+        // RON allows a type's name before its fields.
+        *variant = None;
+        let bases = match entries.shift_remove("extends") {
+            Some((_, Node { shape: Shape::List(bases), .. })) => bases,
+            Some((_, base)) => vec![base],
+            None => Vec::new(),
+        };
+        self.open.push(file.identity);
+        for base in bases {
+            self.extend(&base, &folder)?;
+        }
+        self.merged.extend(self.open.pop());
+        match &mut self.tree {
+            Some(tree) => {
+                // A missing field is blamed on the scene that was asked for.
+                tree.origin = node.origin.clone();
+                tree.merge(node);
+            }
+            None => self.tree = Some(node),
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, base: &Node, folder: &Path) -> Result<(), SceneError> {
+        let problem = |message: String| SceneError::from(base.origin.problem(message));
+        let name =
+            base.name().ok_or_else(|| problem("a scene's name or path is expected".into()))?;
+        let file = SceneFile::find(name, folder).map_err(problem)?;
+        if self.open.contains(&file.identity) {
+            Err(problem(format!("`{name}` leads back here: scenes cannot extend each other")))
+        } else if self.merged.contains(&file.identity) {
+            Ok(())
+        } else if self.open.len() + self.merged.len() >= MAX_FILES {
+            Err(problem(format!("the limit is {MAX_FILES} files for one scene")))
+        } else {
+            self.add(file)
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Needs: reservoirs, and the forms of PECS's H that turn their levels into motives.
+
+use serde::{Deserialize, Serialize};
+
+use super::reader::{Fields, Value};
+use super::scene::Vocabulary;
+use super::table::{GeneId, NeedId};
+
+/// The fastest that a reservoir can drain or fill, in reservoirs a day.
+pub const MAX_DRAIN: f32 = 100.0;
+
+/// A reservoir: 1 is full and 0 is empty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Need {
+    /// Reservoirs a day. For [`Provisions`], the share of the store that spoils in a day.
+    pub drain: f32,
+    /// At or below this level the need raises a goal.
+    pub critical: f32,
+    /// At or above this level the goal ends.
+    pub satisfied: f32,
+    /// The range that levels are drawn from when a run starts.
+    pub start: (f32, f32),
+    /// Whether the goal is already raised when a run starts, at midnight.
+    pub starts_raised: bool,
+    pub motive: MotiveCurve,
+    /// How much lower the level feels at night; negative where the need can wait for morning.
+    pub darkness: f32,
+    /// Needs that silence this one while they are raised.
+    pub waits_for: Vec<NeedId>,
+    /// The most that one plan sets out to refill.
+    pub instalment: f32,
+    /// Days at level 0 that kill.
+    pub fatal_after_days: Option<f32>,
+    pub provisions: Option<Provisions>,
+    /// Genes that scale the drain, the motive's intensity and the effect of darkness.
+    pub drain_gene: Option<GeneId>,
+    pub motive_gene: Option<GeneId>,
+    pub darkness_gene: Option<GeneId>,
+}
+
+/// Makes a need's level the measure of a villager's store.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Provisions {
+    /// The need that the stored goods would meet.
+    pub against: NeedId,
+    /// How many days' supply counts as full.
+    pub days: f32,
+}
+
+/// PECS's H.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum MotiveCurve {
+    /// Equation 13a: rises to `max` as the level falls through `midpoint`.
+    Logistic { max: f32, steepness: f32, midpoint: f32 },
+    /// Equation 13b: grows with the logarithm of the deficit.
+    Logarithmic { gain: f32 },
+}
+
+impl MotiveCurve {
+    pub fn intensity(self, level: f32) -> f32 {
+        match self {
+            Self::Logistic { max, steepness, midpoint } => {
+                max / (1.0 + libm::expf(steepness * (level - midpoint)))
+            }
+            Self::Logarithmic { gain } => gain * libm::log1pf((1.0 - level).max(0.0)),
+        }
+    }
+
+    fn read(value: Value) -> Self {
+        let curve = value.variant(&[
+            ("Logistic", &|f| Self::Logistic {
+                max: f.required("max").number(0.0..=100.0),
+                steepness: f.required("steepness").number(0.0..=40.0),
+                midpoint: f.required("midpoint").number(-1.0..=1.0),
+            }),
+            ("Logarithmic", &|f| Self::Logarithmic {
+                gain: f.required("gain").number(0.0..=100.0),
+            }),
+        ]);
+        curve.unwrap_or(Self::Logarithmic { gain: 0.0 })
+    }
+}
+
+impl Need {
+    pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
+        let critical = f.required("critical");
+        let need = Self {
+            drain: f.required("drain").number(0.0..=MAX_DRAIN),
+            critical: critical.number(0.0..=1.0),
+            satisfied: f.required("satisfied").number(0.0..=1.0),
+            start: f.optional("start").given().map_or((0.6, 1.0), |start| start.span(0.0..=1.0)),
+            starts_raised: f.optional("starts_raised").flag(),
+            motive: MotiveCurve::read(f.required("motive")),
+            darkness: f.optional("darkness").number_or(0.0, -1.0..=1.0),
+            waits_for: f.optional("waits_for").ids(&names.needs),
+            instalment: f.optional("instalment").number_or(1.0, 0.01..=1.0),
+            fatal_after_days: f
+                .optional("fatal_after_days")
+                .given()
+                .map(|days| days.number(0.01..=1000.0)),
+            provisions: f.optional("provisions").record(|f| {
+                let days = f.required("days").number(0.1..=100.0);
+                Some(Provisions { against: f.required("against").id(&names.needs)?, days })
+            }),
+            drain_gene: f.optional("drain_gene").id(&names.genes),
+            motive_gene: f.optional("motive_gene").id(&names.genes),
+            darkness_gene: f.optional("darkness_gene").id(&names.genes),
+        };
+        if critical.all_sound() && need.critical >= need.satisfied {
+            critical.reject(format!(
+                "`critical` must be below `satisfied`, which is {}",
+                need.satisfied
+            ));
+        }
+        need
+    }
+}

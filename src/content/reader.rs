@@ -1,0 +1,238 @@
+//! Reads typed, range-checked values from the tree, collecting every problem on the way.
+//!
+//! A bad value is reported and read as a harmless stand-in, so that reading can go on.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use super::diagnostics::{Problem, nearest, unknown};
+use super::table::{Id, Table};
+use super::time::MINUTE;
+use super::tree::{Entries, Node, Shape};
+
+/// The most entries in one table or list.
+const MAX_ENTRIES: usize = 1000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    /// `None` where a field was left out, or its record could not be read.
+    node: Option<&'a Node>,
+    problems: &'a RefCell<Vec<Problem>>,
+}
+
+/// The entries of one table before they are read: enough to turn names into ids.
+pub(super) struct Names<'a, I> {
+    what: &'static str,
+    pub entries: Table<I, Value<'a>>,
+}
+
+impl<'a, I: Id> Names<'a, I> {
+    pub fn read<T>(&self, mut read: impl FnMut(&mut Fields<'a>) -> T) -> Table<I, T> {
+        self.entries.map(|_, value| value.record(&mut read))
+    }
+
+    fn find(&self, name: &str) -> Result<I, String> {
+        self.entries.id(name).ok_or_else(|| unknown(self.what, name, self.entries.names()))
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn root(node: &'a Node, problems: &'a RefCell<Vec<Problem>>) -> Self {
+        Self { node: Some(node), problems }
+    }
+
+    fn child(self, node: &'a Node) -> Self {
+        Self { node: Some(node), ..self }
+    }
+
+    /// This value, if it was written.
+    pub fn given(self) -> Option<Self> {
+        self.node.map(|_| self)
+    }
+
+    pub fn reject(self, message: impl Into<String>) {
+        if let Some(node) = self.node {
+            self.problems.borrow_mut().push(node.origin.problem(message));
+        }
+    }
+
+    /// Whether the scene is sound so far. Checks across values wait for that, so that they
+    /// never blame a stand-in.
+    pub fn all_sound(self) -> bool {
+        self.problems.borrow().is_empty()
+    }
+
+    fn expect<T>(self, what: &str, read: impl FnOnce(&'a Node) -> Option<T>) -> Option<T> {
+        let value = read(self.node?);
+        if value.is_none() {
+            self.reject(format!("{what} is expected here"));
+        }
+        value
+    }
+
+    /// A number within `range`; the range's start where it is left out.
+    pub fn number(self, range: RangeInclusive<f32>) -> f32 {
+        let what = format!("a number from {} to {}", range.start(), range.end());
+        let read = |node: &Node| {
+            ron::from_str::<f32>(node.origin.text()).ok().filter(|n| range.contains(n))
+        };
+        self.expect(&what, read).unwrap_or(*range.start())
+    }
+
+    pub fn number_or(self, default: f32, range: RangeInclusive<f32>) -> f32 {
+        self.given().map_or(default, |value| value.number(range))
+    }
+
+    /// A whole number within `range`; the range's start where it is left out.
+    pub fn whole<T>(self, range: RangeInclusive<T>) -> T
+    where
+        T: Copy + PartialOrd + std::fmt::Display + TryFrom<u64>,
+    {
+        let what = format!("a whole number from {} to the limit of {}", range.start(), range.end());
+        let read = |node: &Node| {
+            let digits = node.origin.text();
+            let number = ron::from_str::<u64>(digits.strip_suffix(".0").unwrap_or(digits)).ok()?;
+            T::try_from(number).ok().filter(|number| range.contains(number))
+        };
+        self.expect(&what, read).unwrap_or(*range.start())
+    }
+
+    /// A time written in minutes, up to a month, as clock seconds.
+    pub fn minutes(self) -> u32 {
+        (self.number(0.1..=43_200.0) * MINUTE as f32).round() as u32
+    }
+
+    /// `(low, high)`, both within `range`.
+    pub fn span(self, range: RangeInclusive<f32>) -> (f32, f32) {
+        let ends: Vec<_> = self.list().map(|end| end.number(range.clone())).collect();
+        match ends[..] {
+            [low, high] if low <= high => (low, high),
+            _ => {
+                if self.all_sound() {
+                    self.reject("two numbers are expected here, the lower first");
+                }
+                range.into_inner()
+            }
+        }
+    }
+
+    /// False where it is left out.
+    pub fn flag(self) -> bool {
+        let read = |node: &Node| if let Shape::Flag(flag) = node.shape { Some(flag) } else { None };
+        self.expect("`true` or `false`", read).unwrap_or(false)
+    }
+
+    pub fn text(self) -> String {
+        self.expect("text in quotes", Node::name).unwrap_or("").to_owned()
+    }
+
+    /// The entry of `names` that this names.
+    pub fn id<I: Id>(self, names: &Names<I>) -> Option<I> {
+        let name = self.expect("a name in quotes", Node::name)?;
+        names.find(name).map_err(|message| self.reject(message)).ok()
+    }
+
+    pub fn ids<I: Id>(self, names: &Names<I>) -> Vec<I> {
+        self.list().filter_map(|name| name.id(names)).collect()
+    }
+
+    pub fn list(self) -> impl Iterator<Item = Value<'a>> {
+        let what = format!("a list in square brackets, of at most {MAX_ENTRIES} entries,");
+        let items = self.expect(&what, |node| match &node.shape {
+            Shape::List(items) if items.len() <= MAX_ENTRIES => Some(items),
+            _ => None,
+        });
+        items.into_iter().flatten().map(move |item| self.child(item))
+    }
+
+    fn entries(self) -> Option<&'a Entries> {
+        let what = format!("a set of at most {MAX_ENTRIES} named values in brackets");
+        self.expect(&what, |node| match &node.shape {
+            Shape::Record { entries, .. } if entries.len() <= MAX_ENTRIES => Some(entries),
+            _ => None,
+        })
+    }
+
+    /// A map whose keys define new names for a `what`.
+    pub fn names<I: Id>(self, what: &'static str) -> Names<'a, I> {
+        let entries = self.entries().into_iter().flatten();
+        let present = entries.filter(|(_, (_, node))| !matches!(node.shape, Shape::Absent));
+        let entries = present.map(|(name, (_, node))| (name.clone(), self.child(node))).collect();
+        Names { what, entries }
+    }
+
+    /// A map whose keys are among `names`.
+    pub fn keyed<I: Id, T>(
+        self,
+        names: &Names<I>,
+        mut read: impl FnMut(Value<'a>) -> T,
+    ) -> Vec<(I, T)> {
+        let mut found = Vec::new();
+        for (name, (key, node)) in self.entries().into_iter().flatten() {
+            match names.find(name) {
+                _ if matches!(node.shape, Shape::Absent) => {}
+                Ok(id) => found.push((id, read(self.child(node)))),
+                Err(message) => self.problems.borrow_mut().push(key.problem(message)),
+            }
+        }
+        found
+    }
+
+    /// Reads a record, then reports the fields that `read` missed or did not ask for.
+    pub fn record<T>(self, read: impl FnOnce(&mut Fields<'a>) -> T) -> T {
+        let mut fields =
+            Fields { whole: self, entries: self.entries(), asked: Vec::new(), missing: Vec::new() };
+        let value = read(&mut fields);
+        for (name, (key, _)) in fields.entries.into_iter().flatten() {
+            if !fields.asked.contains(&name.as_str()) {
+                let meant = nearest(name, &fields.asked);
+                fields.missing.retain(|&missing| Some(missing) != meant);
+                let message = unknown("field", name, fields.asked.iter().copied());
+                self.problems.borrow_mut().push(key.problem(message));
+            }
+        }
+        if !fields.missing.is_empty() {
+            self.reject(format!("missing here: `{}`", fields.missing.join("`, `")));
+        }
+        value
+    }
+
+    /// Reads one of `variants`, each with a reader for its fields.
+    pub fn variant<T>(self, variants: &[(&str, &dyn Fn(&mut Fields<'a>) -> T)]) -> Option<T> {
+        let names = || variants.iter().map(|&(name, _)| name);
+        let what = format!("one of {}", names().collect::<Vec<_>>().join(", "));
+        let name = self.expect(&what, |node| match &node.shape {
+            Shape::Record { variant, .. } => variant.as_deref(),
+            _ => None,
+        })?;
+        let found = variants.iter().find(|&&(known, _)| known == name);
+        if found.is_none() {
+            self.reject(unknown("form", name, names()));
+        }
+        found.map(|(_, read)| self.record(read))
+    }
+}
+
+pub(super) struct Fields<'a> {
+    /// The record itself, to blame when its fields disagree.
+    pub whole: Value<'a>,
+    entries: Option<&'a Entries>,
+    asked: Vec<&'static str>,
+    missing: Vec<&'static str>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn optional(&mut self, name: &'static str) -> Value<'a> {
+        self.asked.push(name);
+        let node = self.entries.and_then(|entries| entries.get(name)).map(|(_, node)| node);
+        Value { node: node.filter(|node| !matches!(node.shape, Shape::Absent)), ..self.whole }
+    }
+
+    pub fn required(&mut self, name: &'static str) -> Value<'a> {
+        let value = self.optional(name);
+        if value.node.is_none() && self.entries.is_some() {
+            self.missing.push(name);
+        }
+        value
+    }
+}

@@ -1,0 +1,79 @@
+//! What a scene says about its site; the settlement is generated from this and the seed.
+
+use serde::{Deserialize, Serialize};
+
+use super::reader::{Fields, Names};
+use super::table::{DistrictId, Table};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Site {
+    /// Degrees north.
+    pub latitude: f32,
+    /// Degrees of the sun north of the equator: 0 at an equinox, 24 at midsummer.
+    pub sun_declination: f32,
+    /// The most people in one house.
+    pub household: u32,
+    /// The most people in one quarter. Each quarter has every district and its own resources.
+    pub quarter: u32,
+    pub districts: Table<DistrictId, DistrictPlan>,
+}
+
+/// A named part of each quarter, where objects are placed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct DistrictPlan {
+    pub at: Whereabouts,
+    /// Metres.
+    pub radius: f32,
+    pub ground: Ground,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Whereabouts {
+    /// In the middle, with the houses round it.
+    Centre,
+    /// Just outside the houses, at a compass bearing in degrees. The river lies north.
+    Edge { bearing: f32 },
+    /// On the river bank, this many metres east of the middle.
+    Bank { east: f32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ground {
+    Yard,
+    Field,
+    Pasture,
+    Clay,
+}
+
+impl Site {
+    pub(super) fn read(f: &mut Fields, districts: &Names<DistrictId>) -> Self {
+        Self {
+            latitude: f.required("latitude").number(-60.0..=60.0),
+            sun_declination: f.required("sun_declination").number(-25.0..=25.0),
+            household: f.required("household").whole(4..=30),
+            quarter: f.required("quarter").whole(50..=200),
+            districts: districts.read(DistrictPlan::read),
+        }
+    }
+}
+
+impl DistrictPlan {
+    fn read(f: &mut Fields) -> Self {
+        let at = f.required("at").variant(&[
+            ("Centre", &|_| Whereabouts::Centre),
+            ("Edge", &|f| Whereabouts::Edge { bearing: f.required("bearing").number(0.0..=360.0) }),
+            ("Bank", &|f| Whereabouts::Bank { east: f.required("east").number(-100.0..=100.0) }),
+        ]);
+        let ground = f.required("ground").variant(&[
+            ("Yard", &|_| Ground::Yard),
+            ("Field", &|_| Ground::Field),
+            ("Pasture", &|_| Ground::Pasture),
+            ("Clay", &|_| Ground::Clay),
+        ]);
+        Self {
+            at: at.unwrap_or(Whereabouts::Centre),
+            radius: f.required("radius").number(2.0..=40.0),
+            ground: ground.unwrap_or(Ground::Yard),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! RON as a tree that keeps variant names and positions, so that it can be merged and blamed.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use ron2::ast::{Expr, StructBody, StructField};
+
+use super::diagnostics::{Origin, Problem, Source, unknown};
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub origin: Origin,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    /// `None`, which removes an inherited entry.
+    Absent,
+    Flag(bool),
+    /// Its digits are the origin's text.
+    Number,
+    Text(String),
+    /// `[a, b]` or `(a, b)`.
+    List(Vec<Node>),
+    /// `(a: 1)`, `{"a": 1}`, `Variant(a: 1)` or a bare `Variant`.
+    Record {
+        variant: Option<String>,
+        entries: Entries,
+    },
+}
+
+/// Each key with where it was written, and its value.
+pub(super) type Entries = IndexMap<String, (Origin, Node)>;
+
+impl Node {
+    /// Parses `source` from byte `start` on.
+    pub fn parse(source: Rc<Source>, start: usize) -> Result<Node, Problem> {
+        let parser = Parser { source: &source, start };
+        let document = ron2::ast::parse_document(&source.text[start..])
+            .map_err(|error| parser.syntax_problem(&error))?;
+        match &document.value {
+            Some(value) => parser.node(value),
+            None => Err(parser
+                .origin(&Default::default())
+                .problem("this is empty; a value is expected")),
+        }
+    }
+
+    /// Lays `newer` over this: records merge key by key, and anything else is replaced.
+    pub fn merge(&mut self, newer: Node) {
+        match (&mut self.shape, newer.shape) {
+            (
+                Shape::Record { variant, entries },
+                Shape::Record { variant: new_variant, entries: new },
+            ) if new_variant.is_none() || *variant == new_variant => {
+                for (key, (origin, value)) in new {
+                    match entries.get_mut(&key) {
+                        Some((_, older)) => older.merge(value),
+                        None => drop(entries.insert(key, (origin, value))),
+                    }
+                }
+            }
+            (_, shape) => *self = Node { origin: newer.origin, shape },
+        }
+    }
+
+    /// Replaces the value at `path`, whose last key may be new. A number picks from a list.
+    pub fn set(&mut self, path: &[Origin], value: Node) -> Result<(), Problem> {
+        let [key, rest @ ..] = path else {
+            *self = value;
+            return Ok(());
+        };
+        match &mut self.shape {
+            Shape::Record { entries, .. } => match entries.get_mut(key.text()) {
+                Some((_, child)) => child.set(rest, value),
+                None if rest.is_empty() => {
+                    entries.insert(key.text().to_owned(), (key.clone(), value));
+                    Ok(())
+                }
+                None => Err(key.problem(unknown(
+                    "name",
+                    key.text(),
+                    entries.keys().map(String::as_str),
+                ))),
+            },
+            Shape::List(items) => {
+                let count = items.len();
+                match key.text().parse().ok().and_then(|index: usize| items.get_mut(index)) {
+                    Some(item) => item.set(rest, value),
+                    None => {
+                        Err(key.problem(format!("this list has {count} entries, numbered from 0")))
+                    }
+                }
+            }
+            _ => Err(key.problem(format!("the value before `{}` has no parts", key.text()))),
+        }
+    }
+}
+
+struct Parser<'a> {
+    source: &'a Rc<Source>,
+    start: usize,
+}
+
+impl Parser<'_> {
+    fn origin(&self, span: &ron2::error::Span) -> Origin {
+        let text = &self.source.text;
+        let start = text.floor_char_boundary(self.start + span.start_offset);
+        let end = text.ceil_char_boundary(self.start + span.end_offset).max(start);
+        Origin { source: self.source.clone(), bytes: start..end }
+    }
+
+    fn syntax_problem(&self, error: &ron2::error::Error) -> Problem {
+        let origin = self.origin(error.span());
+        let text = &self.source.text;
+        let (before, after) = text.split_at(origin.bytes.start);
+        let digit = |c: char| c.is_ascii_digit();
+        let hint = if after.starts_with(['“', '”', '‘', '’', '„']) {
+            "; use straight quotes (\") in place of curly ones"
+        } else if after.starts_with(digit)
+            && before.strip_suffix(',').is_some_and(|b| b.ends_with(digit))
+            || after.strip_prefix(',').is_some_and(|a| a.starts_with(digit))
+                && before.ends_with(digit)
+        {
+            "; write decimals with a point, not a comma"
+        } else {
+            ""
+        };
+        origin.problem(format!("{}{hint}", error.kind()))
+    }
+
+    fn node(&self, expr: &Expr) -> Result<Node, Problem> {
+        let origin = self.origin(expr.span());
+        let record = |variant, entries| Shape::Record { variant, entries };
+        let shape = match expr {
+            Expr::Bool(flag) => Shape::Flag(flag.value),
+            Expr::Number(_) => Shape::Number,
+            Expr::String(text) => Shape::Text(text.value.clone()),
+            Expr::Option(option) => match &option.value {
+                Some(some) => return self.node(&some.expr),
+                None => Shape::Absent,
+            },
+            Expr::Seq(list) => self.list(list.items.iter().map(|item| &item.expr))?,
+            Expr::Tuple(tuple) => self.list(tuple.elements.iter().map(|item| &item.expr))?,
+            Expr::Unit(_) => record(None, Entries::new()),
+            Expr::AnonStruct(fields) => record(None, self.fields(&fields.fields)?),
+            Expr::Struct(named) => {
+                let entries = match &named.body {
+                    Some(StructBody::Fields(body)) => self.fields(&body.fields)?,
+                    Some(StructBody::Tuple(body)) if !body.elements.is_empty() => {
+                        return Err(
+                            origin.problem("name each field here, as in `Ring(radius: 1.5)`")
+                        );
+                    }
+                    _ => Entries::new(),
+                };
+                record(Some(named.name.name.to_string()), entries)
+            }
+            Expr::Map(map) => {
+                let mut entries = Entries::new();
+                for entry in &map.entries {
+                    let key = self.node(&entry.key)?;
+                    let Some(name) = key.name() else {
+                        return Err(key.origin.problem("a name in quotes is expected here"));
+                    };
+                    self.insert(&mut entries, name, key.origin.clone(), &entry.value)?;
+                }
+                record(None, entries)
+            }
+            _ => return Err(origin.problem("scenes have no use for this kind of value")),
+        };
+        Ok(Node { origin, shape })
+    }
+
+    fn list<'e>(&self, items: impl Iterator<Item = &'e Expr<'e>>) -> Result<Shape, Problem> {
+        items.map(|item| self.node(item)).collect::<Result<_, _>>().map(Shape::List)
+    }
+
+    fn fields(&self, fields: &[StructField]) -> Result<Entries, Problem> {
+        let mut entries = Entries::new();
+        for field in fields {
+            self.insert(
+                &mut entries,
+                &field.name.name,
+                self.origin(&field.name.span),
+                &field.value,
+            )?;
+        }
+        Ok(entries)
+    }
+
+    fn insert(
+        &self,
+        entries: &mut Entries,
+        name: &str,
+        key: Origin,
+        value: &Expr,
+    ) -> Result<(), Problem> {
+        match entries.insert(name.to_owned(), (key.clone(), self.node(value)?)) {
+            Some(_) => Err(key.problem(format!("`{name}` is given twice"))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Node {
+    /// Text, or a bare word: a shell strips the quotes from a `--set`.
+    pub fn name(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Text(text) => Some(text),
+            Shape::Record { variant: Some(word), entries } if entries.is_empty() => Some(word),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! A living Mesopotamian village of 5000 BC.
+//!
+//! Needs drain, PECS turns them into motives, and a planner finds a way through annotated objects
+//! within the norms of a role. Start with [`content::load`] and [`sim::Simulation`]; the
+//! [`planner`] also stands alone.
+//!
+//! Each module imports only those above it here.
+
+pub mod content;
+
+pub mod genetics;
+
+pub mod settlement;
+
+pub mod planner;
+
+pub mod sim;
+
+pub mod report;
+
+#[cfg(feature = "view")]
+pub mod view;
+
+#[cfg(feature = "view")]
+pub mod capture;
+
+#[cfg(feature = "view")]
+pub mod panel;
+
+pub mod cli;

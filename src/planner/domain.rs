@@ -1,0 +1,121 @@
+//! The part of a world that bears on one goal, packed for searching.
+
+use super::{Counter, Operator};
+
+/// The most counters that can bear on one goal.
+pub const MAX_COUNTERS: usize = 32;
+
+/// One count for each counter of a domain, in the domain's order.
+pub(super) type Counts = [i16; MAX_COUNTERS];
+/// Larger counts are cut to this, so that adding two never overflows.
+pub(super) const MAX_COUNT: i16 = i16::MAX / 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0} different things bear on one goal, and the limit is {MAX_COUNTERS}")]
+pub struct TooManyCounters(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Domain {
+    /// The goal first, and each product before what it is made from, cycles apart.
+    pub(super) counters: Vec<Counter>,
+    /// Indexed as the caller's operators are; `None` for one that cannot help.
+    pub(super) rules: Vec<Option<Box<Rule>>>,
+}
+
+/// A packed operator. The sets are bit masks over the domain's counters.
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub needs: Counts,
+    pub changes: Counts,
+    pub needed: u32,
+    pub raised: u32,
+}
+
+/// The indices of the bits that are set, lowest first.
+pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
+impl Operator {
+    fn change(&self, counter: Counter) -> i32 {
+        self.changes
+            .iter()
+            .filter(|&&(other, _)| other == counter)
+            .map(|&(_, by)| i32::from(by))
+            .sum()
+    }
+
+    fn need(&self, counter: Counter) -> i32 {
+        let listed = self
+            .needs
+            .iter()
+            .filter(|&&(other, _)| other == counter)
+            .map(|&(_, count)| count.into());
+        listed.fold(-self.change(counter), i32::max).max(0)
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = Counter> {
+        let mentioned = self
+            .needs
+            .iter()
+            .map(|&(counter, _)| counter)
+            .chain(self.changes.iter().map(|&(counter, _)| counter));
+        mentioned.filter(|&counter| self.need(counter) > 0)
+    }
+}
+
+/// Adds `counter` to `finished` after everything that it is made from.
+fn trace_inputs(
+    operators: &[Operator],
+    counter: Counter,
+    seen: &mut Vec<Counter>,
+    finished: &mut Vec<Counter>,
+) {
+    seen.push(counter);
+    for input in
+        operators.iter().filter(|operator| operator.change(counter) > 0).flat_map(Operator::inputs)
+    {
+        if !seen.contains(&input) {
+            trace_inputs(operators, input, seen, finished);
+        }
+    }
+    finished.push(counter);
+}
+
+impl Domain {
+    /// Keeps the operators that can help towards `goal`, and the counters that they need.
+    pub fn new(operators: &[Operator], goal: Counter) -> Result<Self, TooManyCounters> {
+        let mut counters = Vec::new();
+        trace_inputs(operators, goal, &mut Vec::new(), &mut counters);
+        counters.reverse();
+        if counters.len() > MAX_COUNTERS {
+            return Err(TooManyCounters(counters.len()));
+        }
+        let pack = |operator: &Operator| {
+            let mut rule =
+                Rule { needs: Counts::default(), changes: Counts::default(), needed: 0, raised: 0 };
+            let cut = |count: i32| count.clamp((-MAX_COUNT).into(), MAX_COUNT.into()) as i16;
+            for (index, &counter) in counters.iter().enumerate() {
+                rule.needs[index] = cut(operator.need(counter));
+                rule.changes[index] = cut(operator.change(counter));
+                rule.needed |= u32::from(rule.needs[index] > 0) << index;
+                rule.raised |= u32::from(rule.changes[index] > 0) << index;
+            }
+            (rule.raised != 0).then(|| Box::new(rule))
+        };
+        Ok(Self { rules: operators.iter().map(pack).collect(), counters })
+    }
+
+    /// Whether an operator can ever help towards the goal.
+    pub fn uses(&self, operator: u16) -> bool {
+        self.rule(operator).is_some()
+    }
+
+    pub(super) fn rule(&self, operator: u16) -> Option<&Rule> {
+        self.rules.get(usize::from(operator))?.as_deref()
+    }
+}

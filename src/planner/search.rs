@@ -1,0 +1,130 @@
+//! A* backwards from the goal. A state is the counts still required, and where they are required.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::bound::Bound;
+use super::domain::{Counts, Domain, MAX_COUNT, bits};
+use super::{Cost, NoPlan, Offer, Place, Plan, Problem};
+
+struct Node {
+    required: Counts,
+    /// The step that needs them, and the node that follows it. `None` at the goal.
+    onward: Option<(Offer, u32)>,
+    /// From here to the goal.
+    cost: Cost,
+    /// A cheaper node has the same state.
+    superseded: bool,
+}
+
+#[derive(Default)]
+struct Workspace {
+    nodes: Vec<Node>,
+    /// The bound on a whole plan, then on its unknown part, then the node's index.
+    open: BinaryHeap<Reverse<(Cost, Cost, u32)>>,
+    cheapest: FxHashMap<(Counts, Place), u32>,
+}
+
+thread_local! {
+    /// Most searches take less time than allocating for them would.
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
+impl Domain {
+    /// The cheapest plan, or the reason that there is none.
+    pub fn plan(&self, problem: &Problem<impl Fn(Place, Place) -> Cost>) -> Result<Plan, NoPlan> {
+        let mut workspace = WORKSPACE.take();
+        let outcome = workspace.search(self, problem);
+        workspace.nodes.clear();
+        workspace.open.clear();
+        workspace.cheapest.clear();
+        // Clearing costs as much as the table is large, so a rare long search must not leave it so.
+        workspace.cheapest.shrink_to(400);
+        WORKSPACE.set(workspace);
+        outcome
+    }
+}
+
+impl Workspace {
+    fn search(
+        &mut self,
+        domain: &Domain,
+        problem: &Problem<impl Fn(Place, Place) -> Cost>,
+    ) -> Result<Plan, NoPlan> {
+        let cut = |count: u16| count.min(MAX_COUNT as u16) as i16;
+        let mut start = Counts::default();
+        for (count, &counter) in start.iter_mut().zip(&domain.counters) {
+            *count = cut((problem.start)(counter));
+        }
+        let travel = &problem.travel;
+        let bound = Bound::new(domain, start, problem.offers, travel);
+
+        let mut goal = Counts::default();
+        goal[0] = cut(problem.amount);
+        let least = bound.least_cost(&goal, None, travel).ok_or(NoPlan::Impossible)?;
+        self.nodes.push(Node { required: goal, onward: None, cost: 0, superseded: false });
+        self.open.push(Reverse((least, least, 0)));
+
+        let mut expanded = 0;
+        while let Some(Reverse((total, _, index))) = self.open.pop() {
+            let Node { required, onward, cost, superseded } = self.nodes[index as usize];
+            if superseded {
+                continue;
+            }
+            if required.iter().zip(start).fold(true, |met, (&wanted, had)| met & (wanted <= had)) {
+                let chain =
+                    std::iter::successors(onward, |&(_, next)| self.nodes[next as usize].onward);
+                return Ok(Plan { steps: chain.map(|(step, _)| step).collect(), cost: total });
+            }
+            if expanded == problem.budget {
+                return Err(NoPlan::OutOfBudget);
+            }
+            expanded += 1;
+
+            for means in &bound.means {
+                let rule = means.rule;
+                if !bits(rule.raised).any(|output| required[output] > 0) {
+                    continue;
+                }
+                let before: Counts = std::array::from_fn(|at| {
+                    required[at].saturating_sub(rule.changes[at]).max(rule.needs[at])
+                });
+                for &offer in &means.offers {
+                    let Some(unknown) = bound.least_cost(&before, Some(offer.place), travel) else {
+                        break;
+                    };
+                    let leaving = onward.map_or(0, |(next, _)| travel(offer.place, next.place));
+                    let cost = cost.saturating_add(offer.cost).saturating_add(leaving);
+                    self.consider(
+                        Node {
+                            required: before,
+                            onward: Some((offer, index)),
+                            cost,
+                            superseded: false,
+                        },
+                        offer.place,
+                        unknown,
+                    );
+                }
+            }
+        }
+        Err(NoPlan::Impossible)
+    }
+
+    fn consider(&mut self, node: Node, place: Place, unknown: Cost) {
+        let index = self.nodes.len() as u32;
+        match self.cheapest.entry((node.required, place)) {
+            Entry::Occupied(known) if self.nodes[*known.get() as usize].cost <= node.cost => return,
+            Entry::Occupied(mut known) => {
+                self.nodes[known.insert(index) as usize].superseded = true
+            }
+            Entry::Vacant(unseen) => drop(unseen.insert(index)),
+        }
+        self.open.push(Reverse((node.cost.saturating_add(unknown), unknown, index)));
+        self.nodes.push(node);
+    }
+}

@@ -1,0 +1,175 @@
+//! The CSV files of a run, written as it goes.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use csv::{Writer, WriterBuilder};
+
+use super::wording::{describe_refusal, describe_setback, name_object};
+use crate::content::Scene;
+use crate::settlement::Settlement;
+use crate::sim::{Event, Happening, Setback, Simulation};
+
+const EVENTS: &str = "events.csv";
+const NEEDS: &str = "needs.csv";
+const VILLAGERS: &str = "villagers.csv";
+
+/// The names of the files that [`Logs`] writes.
+pub const LOG_FILES: [&str; 3] = [EVENTS, NEEDS, VILLAGERS];
+
+pub struct Logs {
+    scene: Arc<Scene>,
+    settlement: Arc<Settlement>,
+    events: Writer<File>,
+    needs: Writer<File>,
+    /// Reused from row to row.
+    detail: String,
+}
+
+/// A spreadsheet would run text that starts like a formula.
+fn as_text(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+fn create<'a>(
+    folder: &Path,
+    name: &str,
+    header: impl IntoIterator<Item = &'a str>,
+) -> csv::Result<Writer<File>> {
+    let mut writer = WriterBuilder::new()
+        .has_headers(false)
+        .buffer_capacity(1 << 16)
+        .from_path(folder.join(name))?;
+    writer.write_record(header)?;
+    Ok(writer)
+}
+
+impl Logs {
+    /// Writes who the villagers are, and starts the other files.
+    pub fn create(folder: &Path, simulation: &Simulation) -> csv::Result<Self> {
+        write_villagers(folder, simulation)?;
+        Ok(Self {
+            scene: simulation.scene().clone(),
+            settlement: simulation.settlement().clone(),
+            events: create(
+                folder,
+                EVENTS,
+                ["time_s", "villager", "role", "event", "name", "other", "detail"],
+            )?,
+            needs: create(folder, NEEDS, ["time_s", "villager", "need", "level"])?,
+            detail: String::new(),
+        })
+    }
+
+    pub fn add_event(&mut self, event: &Event) -> csv::Result<()> {
+        let (scene, settlement, detail) = (&*self.scene, &*self.settlement, &mut self.detail);
+        detail.clear();
+        let mut say =
+            |words: std::fmt::Arguments| detail.write_fmt(words).expect("a string takes any text");
+        let (name, other) = match event.what {
+            Happening::Goal(goal) => (goal.name(scene), None),
+            Happening::Plan { goal, ref steps } => {
+                for (index, step) in steps.iter().enumerate() {
+                    say(format_args!(
+                        "{}{}",
+                        if index > 0 { " > " } else { "" },
+                        scene.actions.name(step.action)
+                    ));
+                }
+                (goal.name(scene), None)
+            }
+            Happening::PlanFailed { goal, cause } => {
+                say(format_args!("{}", describe_setback(scene, settlement, cause)));
+                let other = match cause {
+                    Setback::TimedOut(partner) | Setback::PartnerLeft(partner) => Some(partner),
+                    _ => None,
+                };
+                (goal.name(scene), other)
+            }
+            Happening::Action(step) => {
+                say(format_args!("{}", name_object(scene, settlement, step.object)));
+                (scene.actions.name(step.action), None)
+            }
+            Happening::Done(action) => (scene.actions.name(action), None),
+            Happening::Request { action, partner } => (scene.actions.name(action), Some(partner)),
+            Happening::Refusal { action, partner, reason } => {
+                say(format_args!("{}", describe_refusal(reason)));
+                (scene.actions.name(action), Some(partner))
+            }
+            Happening::Trade { item, count, partner } => {
+                say(format_args!("{count}"));
+                (scene.items.name(item), Some(partner))
+            }
+            Happening::Loss { item, count } | Happening::Gain { item, count } => {
+                say(format_args!("{count}"));
+                (scene.items.name(item), None)
+            }
+            Happening::Death(need) => (scene.needs.name(need), None),
+        };
+        let role = as_text(scene.roles.name(event.role));
+        self.events.serialize((
+            event.time,
+            event.villager,
+            role,
+            event.what.kind(),
+            as_text(name),
+            other,
+            as_text(&self.detail),
+        ))
+    }
+
+    /// Adds every living villager's levels as they are now.
+    pub fn add_levels(&mut self, simulation: &Simulation) -> csv::Result<()> {
+        let now = simulation.now();
+        for villager in simulation.villagers().filter(|villager| villager.is_alive()) {
+            let id = villager.id();
+            for (need, name) in self.scene.needs.ids().zip(self.scene.needs.names()) {
+                let level = (villager.level(need) * 1e4).round() / 1e4;
+                self.needs.serialize((now, id, as_text(name), level))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> csv::Result<()> {
+        self.events.flush()?;
+        Ok(self.needs.flush()?)
+    }
+}
+
+fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
+    let scene = simulation.scene();
+    let genetics = &scene.genetics;
+    let genes: Vec<_> = genetics.genes.names().map(|name| format!("gene_{name}")).collect();
+    let columns = [
+        "villager",
+        "name",
+        "role",
+        "sex",
+        "age",
+        "household",
+        "mother",
+        "father",
+        "helper",
+        "traits",
+    ];
+    let mut writer =
+        create(folder, VILLAGERS, columns.into_iter().chain(genes.iter().map(String::as_str)))?;
+    for villager in simulation.villagers() {
+        let who =
+            (villager.id(), as_text(villager.name()), as_text(scene.roles.name(villager.role())));
+        let life = (villager.sex().name(), villager.age(), villager.home());
+        let parents = (as_text(&genetics.mother.name), as_text(&genetics.father.name));
+        let values: Vec<_> =
+            genetics.genes.ids().map(|gene| villager.genome().value(gene)).collect();
+        writer.serialize((who, life, parents, ("", ""), values))?;
+    }
+    Ok(writer.flush()?)
+}

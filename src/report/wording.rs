@@ -1,0 +1,42 @@
+//! The model's reasons, in words.
+
+use std::fmt::{self, Display};
+
+use crate::content::Scene;
+use crate::settlement::{ObjectId, Settlement};
+use crate::sim::{Refusal, Setback};
+
+/// An object's kind and number, such as `oven 52`.
+pub(super) fn name_object(
+    scene: &Scene,
+    settlement: &Settlement,
+    object: ObjectId,
+) -> impl Display {
+    let kind = scene.objects.name(settlement.object(object).kind);
+    fmt::from_fn(move |f| write!(f, "{kind} {}", object.0))
+}
+
+pub fn describe_setback(scene: &Scene, settlement: &Settlement, cause: Setback) -> impl Display {
+    fmt::from_fn(move |f| match cause {
+        Setback::NoPlan(why) => why.fmt(f),
+        Setback::Exhausted(object) => {
+            write!(f, "{} had run out", name_object(scene, settlement, object))
+        }
+        Setback::Crowded(object) => {
+            write!(f, "{} had no free place", name_object(scene, settlement, object))
+        }
+        Setback::Missing(item) => write!(f, "the {} was lost", scene.items.name(item)),
+        Setback::StoreFull => f.write_str("the store had no room"),
+        Setback::NoPartner => f.write_str("nobody would trade"),
+        Setback::TimedOut(_) => f.write_str("the wait for a partner timed out"),
+        Setback::PartnerLeft(_) => f.write_str("the partner left"),
+    })
+}
+
+pub(super) fn describe_refusal(reason: Refusal) -> &'static str {
+    match reason {
+        Refusal::HasEnough => "has enough",
+        Refusal::Busy => "busy",
+        Refusal::CannotDeliver => "cannot bring the goods in time",
+    }
+}

@@ -1,0 +1,90 @@
+//! Where a villager's body is, and what it is doing.
+
+use bevy_ecs::prelude::*;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::content::{ActionId, Tick};
+use crate::settlement::{Position, QuarterId, Route, Slot, Waypoint};
+use crate::sim::environment::Seat;
+use crate::sim::rules::Rules;
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub(in crate::sim) struct Presence {
+    /// Where they are, or where the present walk began.
+    pub position: Position,
+    pub facing: Vec2,
+    /// A waypoint in sight of `position`.
+    pub via: Waypoint,
+    /// The slot that they occupy, or are walking to.
+    pub seat: Option<Seat>,
+    pub activity: Activity,
+    /// An interrupted action, with the seconds of it that need not be done again.
+    pub unfinished: Option<(ActionId, u32)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::sim) enum Activity {
+    /// Between steps, or waiting for a partner.
+    Standing,
+    Walking {
+        route: Route,
+        since: Tick,
+        until: Tick,
+    },
+    /// With no `until`, it lasts until the goal's need is satisfied.
+    Performing {
+        action: ActionId,
+        since: Tick,
+        until: Option<Tick>,
+    },
+    Dead,
+}
+
+impl Activity {
+    pub fn end(&self) -> Option<Tick> {
+        match *self {
+            Self::Walking { until, .. } => Some(until),
+            Self::Performing { until, .. } => until,
+            Self::Standing | Self::Dead => None,
+        }
+    }
+}
+
+impl Presence {
+    pub fn at(slot: Slot, seat: Option<Seat>) -> Self {
+        Self {
+            position: slot.position,
+            facing: slot.facing,
+            via: slot.via,
+            seat,
+            activity: Activity::Standing,
+            unfinished: None,
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !matches!(self.activity, Activity::Dead)
+    }
+
+    /// Position, facing and metres walked at a time that may fall between ticks.
+    pub fn place(&self, rules: &Rules, seconds: f64) -> (Position, Vec2, f32) {
+        let Activity::Walking { route, since, .. } = &self.activity else {
+            return (self.position, self.facing, 0.0);
+        };
+        let metres = ((seconds - since.0 as f64) as f32 * rules.scene.walking_speed())
+            .clamp(0.0, route.length());
+        let (position, heading) = route.after(metres);
+        (position, heading, metres)
+    }
+
+    /// Where a new journey would join the ways.
+    pub fn waypoint(&self, rules: &Rules, quarter: QuarterId, now: Tick) -> Waypoint {
+        match self.activity {
+            Activity::Walking { .. } => {
+                rules.settlement.waypoint_near(quarter, self.place(rules, now.0 as f64).0)
+            }
+            _ => self.via,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What acting needs: one villager's components, and the shared world that they act on.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+use bevy_ecs::system::SystemParam;
+
+use super::{Activity, Presence};
+use crate::content::{Exertion, Tick};
+use crate::sim::agenda::Agenda;
+use crate::sim::behaviour::Intention;
+use crate::sim::cognition::Beliefs;
+use crate::sim::connector::{Connector, Message};
+use crate::sim::environment::{Objects, Seat};
+use crate::sim::events::Journal;
+use crate::sim::physis::Physis;
+use crate::sim::rules::Rules;
+use crate::sim::status::{Belongings, Identity};
+use crate::sim::{Event, Happening, Tally, VillagerId};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(in crate::sim) struct Agent {
+    pub identity: &'static Identity,
+    pub physis: &'static mut Physis,
+    pub belongings: &'static mut Belongings,
+    pub beliefs: &'static mut Beliefs,
+    pub intention: &'static mut Intention,
+    pub presence: &'static mut Presence,
+}
+
+#[derive(SystemParam)]
+pub(in crate::sim) struct Stage<'w> {
+    pub rules: Res<'w, Rules>,
+    pub agenda: ResMut<'w, Agenda>,
+    pub objects: ResMut<'w, Objects>,
+    pub connector: ResMut<'w, Connector>,
+    journal: ResMut<'w, Journal>,
+    tally: ResMut<'w, Tally>,
+}
+
+impl Stage<'_> {
+    pub fn now(&self) -> Tick {
+        self.agenda.now
+    }
+
+    pub fn emit(&mut self, who: &Identity, what: Happening) {
+        self.tally.events[what.kind_index()] += 1;
+        self.journal.0.push(Event {
+            time: self.agenda.now,
+            villager: who.id,
+            role: who.role,
+            what,
+        });
+    }
+
+    pub fn send(&mut self, to: VillagerId, message: Message) {
+        self.connector.post(to, message);
+        self.agenda.wake_soon(to);
+    }
+
+    /// Closes the books on the time up to now. Needed before any level, rate or activity changes.
+    pub fn settle(&mut self, agent: &mut AgentItem) {
+        let now = self.now();
+        if agent.physis.since < now {
+            self.tally.add(agent.identity.role, &agent.presence, &agent.physis, now);
+            agent.physis.settle(now);
+        }
+    }
+
+    pub fn set_activity(&mut self, agent: &mut AgentItem, activity: Activity) {
+        self.settle(agent);
+        agent.presence.activity = activity;
+        self.set_flows(agent);
+    }
+
+    /// Sets the rates of settled reservoirs for the present activity.
+    pub fn set_flows(&self, agent: &mut AgentItem) {
+        let scene = &self.rules.scene;
+        match agent.presence.activity {
+            Activity::Standing => agent.physis.exert(&Exertion::default()),
+            Activity::Walking { .. } => agent.physis.exert(&scene.behaviour.walking),
+            Activity::Performing { action, .. } => {
+                agent.physis.exert(&scene.actions[action].exertion)
+            }
+            Activity::Dead => {
+                agent.physis.reservoirs.iter_mut().for_each(|reservoir| reservoir.rate = 0.0)
+            }
+        }
+    }
+
+    /// Gives up the slot that the villager holds, and reserves another if there is one.
+    pub fn change_seat(&mut self, agent: &mut AgentItem, seat: Option<Seat>) {
+        if let Some(left) = std::mem::replace(&mut agent.presence.seat, seat) {
+            self.objects.set_holder(left, None);
+        }
+        if let Some(taken) = seat {
+            self.objects.set_holder(taken, Some(agent.identity.id));
+        }
+    }
+
+    pub fn die(&mut self, agent: &mut AgentItem) {
+        self.abandon_plan(agent);
+        agent.intention.goal = None;
+        self.change_seat(agent, None);
+        self.set_activity(agent, Activity::Dead);
+    }
+}

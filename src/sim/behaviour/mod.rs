@@ -1,0 +1,51 @@
+//! PECS's Behaviour: motives compete, and the strongest that has a plan becomes the intention.
+
+mod intention;
+mod selection;
+
+use bevy_ecs::prelude::*;
+use rayon::prelude::*;
+
+pub use intention::{Goal, Step};
+pub(super) use intention::{Intention, Meeting};
+pub(super) use selection::{Decision, Order};
+
+use super::actor::AgentReadOnly;
+use super::agenda::Agenda;
+use super::cognition::Deliberation;
+use super::connector::Connector;
+use super::environment::Objects;
+use super::population::Roster;
+use super::rules::Rules;
+
+/// With fewer deciding at one tick, sharing them out costs more than it saves.
+const LEAST_FOR_THREADS: usize = 24;
+
+/// This tick's decisions, one for each villager who is due.
+#[derive(Resource, Default)]
+pub(super) struct Decisions(pub Vec<Decision>);
+
+pub(super) fn decide(
+    agents: Query<AgentReadOnly>,
+    roster: Res<Roster>,
+    rules: Res<Rules>,
+    objects: Res<Objects>,
+    connector: Res<Connector>,
+    agenda: Res<Agenda>,
+    mut decisions: ResMut<Decisions>,
+) {
+    let decide_for = |&id| {
+        let agent = agents.get(roster.entity(id)).expect("the roster lists only villagers");
+        if !agent.presence.is_alive() {
+            return Decision::default();
+        }
+        let deliberation =
+            Deliberation { rules: &rules, objects: &objects, agent: &agent, now: agenda.now };
+        selection::decide(&deliberation, connector.requests(id))
+    };
+    if agenda.due().len() < LEAST_FOR_THREADS {
+        decisions.0.extend(agenda.due().iter().map(decide_for));
+    } else {
+        decisions.0.par_extend(agenda.due().par_iter().map(decide_for));
+    }
+}

@@ -1,0 +1,53 @@
+//! PECS's Connector: messages between villagers, each read one tick after it is sent.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::VillagerId;
+use super::behaviour::Meeting;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Message {
+    /// The meeting as the receiver would keep it.
+    Request(Meeting),
+    Refusal {
+        from: VillagerId,
+    },
+}
+
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Connector {
+    posted: Vec<(VillagerId, Message)>,
+    /// In order of receiver. Read within the tick, so never part of the lasting state.
+    #[serde(skip)]
+    delivered: Vec<(VillagerId, Message)>,
+}
+
+impl Connector {
+    /// The sender must also wake the receiver.
+    pub fn post(&mut self, to: VillagerId, message: Message) {
+        self.posted.push((to, message));
+    }
+
+    pub fn inbox(&self, villager: VillagerId) -> impl Iterator<Item = Message> {
+        let first = self.delivered.partition_point(|&(to, _)| to < villager);
+        self.delivered[first..]
+            .iter()
+            .take_while(move |&&(to, _)| to == villager)
+            .map(|&(_, message)| message)
+    }
+
+    pub fn requests(&self, villager: VillagerId) -> impl Iterator<Item = Meeting> {
+        self.inbox(villager).filter_map(|message| match message {
+            Message::Request(meeting) => Some(meeting),
+            Message::Refusal { .. } => None,
+        })
+    }
+}
+
+pub(super) fn deliver(connector: ResMut<Connector>) {
+    let Connector { posted, delivered } = connector.into_inner();
+    delivered.clear();
+    delivered.append(posted);
+    delivered.sort_by_key(|&(to, _)| to);
+}

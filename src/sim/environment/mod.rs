@@ -1,0 +1,7 @@
+//! PECS's Environment: the sun, and the changing state of objects.
+
+mod objects;
+mod sun;
+
+pub(super) use objects::{Objects, Seat};
+pub(super) use sun::Sun;

@@ -1,0 +1,86 @@
+//! Each object's stock, which is raced for, and its slots, which are reserved.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::content::Tick;
+use crate::settlement::ObjectId;
+use crate::sim::VillagerId;
+use crate::sim::rules::Rules;
+
+/// One slot of one object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::sim) struct Seat {
+    pub object: ObjectId,
+    pub slot: u8,
+}
+
+impl Seat {
+    /// The slot that faces this one, where slots are laid out in pairs.
+    pub fn opposite(self) -> Seat {
+        Seat { slot: self.slot ^ 1, ..self }
+    }
+}
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub(in crate::sim) struct Objects(Vec<State>);
+
+#[derive(Clone, Serialize, Deserialize)]
+struct State {
+    /// The stock as it was at `since`; it has been regrowing from then on.
+    stock: f32,
+    since: Tick,
+    holders: Box<[Option<VillagerId>]>,
+    free_slots: u8,
+}
+
+impl Objects {
+    pub fn untouched(rules: &Rules) -> Self {
+        let states = rules.settlement.objects.iter().map(|object| {
+            let kind = &rules.scene.objects[object.kind];
+            State {
+                stock: kind.capacity,
+                since: Tick(0),
+                holders: vec![None; kind.slots.into()].into(),
+                free_slots: kind.slots,
+            }
+        });
+        Self(states.collect())
+    }
+
+    pub fn stock(&self, rules: &Rules, object: ObjectId, now: Tick) -> f32 {
+        let (state, kind) =
+            (&self.0[object.index()], &rules.scene.objects[rules.settlement.object(object).kind]);
+        (state.stock + kind.regrowth * now.days_since(state.since)).min(kind.capacity)
+    }
+
+    /// Takes `units` if they are there; a negative number puts them back.
+    pub fn draw(&mut self, rules: &Rules, object: ObjectId, units: f32, now: Tick) -> bool {
+        let stock = self.stock(rules, object, now) - units;
+        if stock >= 0.0 {
+            let state = &mut self.0[object.index()];
+            (state.stock, state.since) = (stock, now);
+        }
+        stock >= 0.0
+    }
+
+    /// Who holds each slot.
+    pub fn holders(&self, object: ObjectId) -> &[Option<VillagerId>] {
+        &self.0[object.index()].holders
+    }
+
+    pub fn holder(&self, seat: Seat) -> Option<VillagerId> {
+        self.holders(seat.object)[usize::from(seat.slot)]
+    }
+
+    pub fn has_free_slot(&self, object: ObjectId) -> bool {
+        self.0[object.index()].free_slots > 0
+    }
+
+    pub fn set_holder(&mut self, seat: Seat, holder: Option<VillagerId>) {
+        let state = &mut self.0[seat.object.index()];
+        let before = std::mem::replace(&mut state.holders[usize::from(seat.slot)], holder);
+        state.free_slots =
+            state.free_slots + u8::from(before.is_some()) - u8::from(holder.is_some());
+    }
+}

@@ -1,0 +1,141 @@
+//! The one stream of typed events that logs and front ends read.
+
+use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
+
+use super::{Goal, Step, VillagerId};
+use crate::content::{ActionId, ItemId, NeedId, RoleId, Tick};
+use crate::planner::NoPlan;
+use crate::settlement::ObjectId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub time: Tick,
+    pub villager: VillagerId,
+    pub role: RoleId,
+    pub what: Happening,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Happening {
+    /// A motive has taken over.
+    Goal(Goal),
+    Plan {
+        goal: Goal,
+        steps: SmallVec<[Step; 8]>,
+    },
+    PlanFailed {
+        goal: Goal,
+        cause: Setback,
+    },
+    /// An action starts.
+    Action(Step),
+    /// An action has run to its end and taken effect.
+    Done(ActionId),
+    /// Asks `partner` to meet; `action` is the asker's half of the trade.
+    Request {
+        action: ActionId,
+        partner: VillagerId,
+    },
+    /// Turns `partner` down; `action` is the half that was not done.
+    Refusal {
+        action: ActionId,
+        partner: VillagerId,
+        reason: Refusal,
+    },
+    /// Hands goods over. The partner's own event tells what came back.
+    Trade {
+        item: ItemId,
+        count: u32,
+        partner: VillagerId,
+    },
+    /// Goods broke or spoiled, or an edit took them.
+    Loss {
+        item: ItemId,
+        count: u32,
+    },
+    /// An edit gave goods.
+    Gain {
+        item: ItemId,
+        count: u32,
+    },
+    /// Of this need.
+    Death(NeedId),
+}
+
+impl Happening {
+    /// Every kind's name in logs and summaries.
+    pub const KINDS: [&str; 11] = [
+        "goal",
+        "plan",
+        "plan_failed",
+        "action",
+        "done",
+        "request",
+        "refusal",
+        "trade",
+        "loss",
+        "gain",
+        "death",
+    ];
+
+    pub fn kind(&self) -> &'static str {
+        Self::KINDS[self.kind_index()]
+    }
+
+    pub(super) fn kind_index(&self) -> usize {
+        match self {
+            Self::Goal(_) => 0,
+            Self::Plan { .. } => 1,
+            Self::PlanFailed { .. } => 2,
+            Self::Action(_) => 3,
+            Self::Done(_) => 4,
+            Self::Request { .. } => 5,
+            Self::Refusal { .. } => 6,
+            Self::Trade { .. } => 7,
+            Self::Loss { .. } => 8,
+            Self::Gain { .. } => 9,
+            Self::Death(_) => 10,
+        }
+    }
+}
+
+/// Why there is no plan, or why one was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setback {
+    NoPlan(NoPlan),
+    /// The stock was gone on arrival.
+    Exhausted(ObjectId),
+    /// Every slot is taken.
+    Crowded(ObjectId),
+    /// It broke or spoiled after the plan was made.
+    Missing(ItemId),
+    StoreFull,
+    /// Everyone who was asked refused.
+    NoPartner,
+    /// They did not come by the deadline.
+    TimedOut(VillagerId),
+    /// They gave up the meeting.
+    PartnerLeft(VillagerId),
+}
+
+/// Why a request to trade was turned down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    HasEnough,
+    /// A stronger motive, or another meeting.
+    Busy,
+    /// Could not be there with the goods by the deadline.
+    CannotDeliver,
+}
+
+/// Events that the caller has not yet been given.
+#[derive(Resource, Default)]
+pub(super) struct Journal(pub Vec<Event>);
+
+impl Journal {
+    pub fn drain(&mut self, observe: impl FnMut(&Event)) {
+        self.0.iter().for_each(observe);
+        self.0.clear();
+    }
+}

@@ -1,0 +1,121 @@
+//! The model: an ECS world of its own, in folders named after PECS's components.
+//!
+//! A front end has three doors: advance to a time, read, and apply an [`Edit`]. The scene, its
+//! seed and the edits decide everything.
+
+mod actor;
+mod agenda;
+mod behaviour;
+mod cognition;
+mod connector;
+mod edit;
+mod environment;
+mod events;
+mod physis;
+mod population;
+mod reading;
+mod rules;
+mod schedule;
+mod snapshot;
+mod status;
+mod tally;
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
+
+pub use behaviour::{Goal, Step};
+pub use edit::{Edit, EditError, NeedChange, Who};
+pub use events::{Event, Happening, Refusal, Setback};
+pub use reading::{Body, Doing, NeedState, ObjectState, Villager};
+pub use snapshot::{Snapshot, StateHash};
+pub use tally::{RoleTally, Tally};
+
+use crate::content::{Scene, Tick, ids};
+use crate::planner::TooManyCounters;
+use crate::settlement::SiteError;
+use agenda::Agenda;
+use connector::Connector;
+use edit::EditLog;
+use environment::Objects;
+use events::Journal;
+use rules::Rules;
+
+ids! {
+    /// Villagers count from 0, and keep their number when others die.
+    VillagerId(u32);
+}
+
+/// One running village.
+///
+/// ```
+/// use ubaid::content::{DAY, Tick};
+///
+/// let mut village = ubaid::sim::Simulation::new(ubaid::content::load("paper", &[])?)?;
+/// let mut trades = 0;
+/// village.advance_observing(Tick(DAY), |event| trades += usize::from(event.what.kind() == "trade"));
+/// assert!(trades > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Simulation {
+    world: World,
+    schedule: Schedule,
+}
+
+/// Why a scene that loaded cannot be run.
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error(transparent)]
+    Site(#[from] SiteError),
+    #[error("`roles.{role}` cannot plan for {goal}: {cause}")]
+    Planning { role: String, goal: String, cause: TooManyCounters },
+}
+
+impl Simulation {
+    /// Lays out the site and breeds the people. It is day 1, 00:00.
+    pub fn new(scene: Scene) -> Result<Self, SetupError> {
+        let rules = Rules::new(Arc::new(scene))?;
+        let mut world = World::new();
+        world.insert_resource(Objects::untouched(&rules));
+        world.insert_resource(Tally::new(&rules));
+        world.init_resource::<Agenda>();
+        world.init_resource::<Connector>();
+        world.init_resource::<EditLog>();
+        let mut simulation = Self::assemble(world, rules);
+        simulation
+            .world
+            .run_system_once(population::breed)
+            .expect("its resources were just inserted");
+        Ok(simulation)
+    }
+
+    /// Adds what is derived or short-lived to a world that holds the lasting state.
+    fn assemble(mut world: World, rules: Rules) -> Self {
+        world.insert_resource(population::Roster::empty(&rules));
+        world.insert_resource(rules);
+        world.init_resource::<Journal>();
+        world.init_resource::<behaviour::Decisions>();
+        Self { world, schedule: schedule::build() }
+    }
+
+    pub fn now(&self) -> Tick {
+        self.world.resource::<Agenda>().now
+    }
+
+    /// Runs everything that is due up to and including `time`.
+    pub fn advance_to(&mut self, time: Tick) {
+        self.advance_observing(time, |_| {});
+    }
+
+    /// The same, passing each event to `observe` in order.
+    pub fn advance_observing(&mut self, time: Tick, mut observe: impl FnMut(&Event)) {
+        loop {
+            self.world.resource_mut::<Journal>().drain(&mut observe);
+            if !self.world.resource_mut::<Agenda>().advance(time) {
+                break;
+            }
+            self.schedule.run(&mut self.world);
+        }
+    }
+}

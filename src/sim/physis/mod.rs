@@ -1,0 +1,114 @@
+//! PECS's Physis: the reservoirs of a villager's needs, and the function F that moves them.
+
+mod reservoir;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub(super) use reservoir::Reservoir;
+
+use super::actor::{Agent, Stage};
+use super::population::Roster;
+use super::{Happening, Refusal};
+use crate::content::{DAY, Exertion, NeedId, Scene, Tick};
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub(super) struct Physis {
+    /// When the reservoirs were last settled. Each has flowed at a steady rate since.
+    pub since: Tick,
+    pub reservoirs: Box<[Reservoir]>,
+}
+
+impl Physis {
+    pub fn reservoir(&self, need: NeedId) -> &Reservoir {
+        &self.reservoirs[need.index()]
+    }
+
+    pub fn level(&self, need: NeedId, now: Tick) -> f32 {
+        self.reservoir(need).level_after(now - self.since)
+    }
+
+    /// The level as it feels in this much darkness.
+    pub fn felt(&self, need: NeedId, now: Tick, darkness: f32) -> f32 {
+        self.level(need, now) - self.reservoir(need).darkness * darkness
+    }
+
+    /// Whether the need has a goal that nothing silences.
+    pub fn is_pressing(&self, scene: &Scene, need: NeedId) -> bool {
+        self.reservoir(need).raised
+            && !scene.needs[need].waits_for.iter().any(|&other| self.reservoir(other).raised)
+    }
+
+    /// PECS's H: the intensity of the need's motive, which is 0 unless it is pressing.
+    pub fn intensity(&self, scene: &Scene, need: NeedId, now: Tick, darkness: f32) -> f32 {
+        if !self.is_pressing(scene, need) {
+            return 0.0;
+        }
+        self.reservoir(need).motive_factor
+            * scene.needs[need].motive.intensity(self.felt(need, now, darkness))
+    }
+
+    /// Brings every level up to date, so that levels and rates can be changed from now on.
+    pub fn settle(&mut self, now: Tick) {
+        for reservoir in &mut self.reservoirs {
+            reservoir.settle(now - self.since);
+        }
+        self.since = now;
+    }
+
+    /// Sets each reservoir's flow, which must be settled, for an activity.
+    pub fn exert(&mut self, exertion: &Exertion) {
+        for reservoir in &mut self.reservoirs {
+            reservoir.rate = if reservoir.measures_store { 0.0 } else { -reservoir.own_drain() };
+        }
+        for &(need, factor) in &exertion.slows {
+            self.reservoirs[need.index()].rate *= factor;
+        }
+        for &(need, rate) in &exertion.refills {
+            self.reservoirs[need.index()].rate += rate;
+        }
+        for &(need, rate) in &exertion.tires {
+            self.reservoirs[need.index()].rate -= rate;
+        }
+    }
+
+    /// When the next need will cross a mark, if nothing changes.
+    pub fn next_crossing(&self, now: Tick, darkness: f32) -> Option<Tick> {
+        let crossings = self
+            .reservoirs
+            .iter()
+            .filter_map(|reservoir| reservoir.seconds_to_mark(now - self.since, darkness));
+        crossings.min().map(|seconds| now + seconds)
+    }
+
+    fn fatal_need(&self, scene: &Scene, now: Tick) -> Option<NeedId> {
+        let seconds = now - self.since;
+        let index =
+            self.reservoirs.iter().zip(scene.needs.iter()).find(|(reservoir, (_, need))| {
+                need.fatal_after_days
+                    .is_some_and(|days| reservoir.deprivation_after(seconds) >= days * DAY as f32)
+            });
+        index.map(|(_, (id, _))| id)
+    }
+}
+
+pub(super) fn update(mut agents: Query<Agent>, mut roster: ResMut<Roster>, mut stage: Stage) {
+    let now = stage.now();
+    let darkness = stage.rules.sun.darkness(now);
+    for turn in 0..stage.agenda.due().len() {
+        let Some(mut agent) = roster.living(&mut agents, stage.agenda.due()[turn]) else {
+            continue;
+        };
+        stage.wear_goods(&mut agent);
+        let seconds = now - agent.physis.since;
+        for reservoir in &mut agent.physis.reservoirs {
+            reservoir.check_marks(seconds, darkness);
+        }
+        if let Some(need) = agent.physis.fatal_need(&stage.rules.scene, now) {
+            stage.answer_requests(&agent, |_| Some(Refusal::CannotDeliver));
+            stage.die(&mut agent);
+            stage.emit(agent.identity, Happening::Death(need));
+            roster.strike_off(agent.identity);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Everything that stays the same for a whole run: the scene, and what is derived from it.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::cognition::Repertoire;
+use super::environment::Sun;
+use super::{SetupError, VillagerId};
+use crate::content::{ItemId, NeedId, Provisions, Scene, Seed, Stream, Tick};
+use crate::settlement::Settlement;
+
+#[derive(Resource)]
+pub(super) struct Rules {
+    pub scene: Arc<Scene>,
+    pub settlement: Arc<Settlement>,
+    /// One for each role.
+    pub repertoires: Vec<Repertoire>,
+    pub sun: Sun,
+    pub store_need: Option<(NeedId, Provisions)>,
+    /// Items that can wear out or spoil, each with its daily rate of wear, and whether it is
+    /// food that spoils in the store.
+    pub perishables: Vec<(ItemId, f32, bool)>,
+    chance: Seed,
+}
+
+/// What a random draw is for.
+#[derive(Clone, Copy)]
+pub(super) enum Chance {
+    Wear,
+    Breakage,
+    Partner,
+    Novelty,
+}
+
+impl Rules {
+    pub fn new(scene: Arc<Scene>) -> Result<Self, SetupError> {
+        let store_need = scene.store_need();
+        let perishables = scene.items.iter().filter_map(|(id, item)| {
+            let spoils =
+                store_need.is_some_and(|(_, provisions)| item.worth(provisions.against) > 0.0);
+            item.lasts_days.map(f32::recip).or(spoils.then_some(0.0)).map(|wear| (id, wear, spoils))
+        });
+        Ok(Self {
+            repertoires: scene
+                .roles
+                .ids()
+                .map(|role| Repertoire::new(&scene, role))
+                .collect::<Result<_, _>>()?,
+            settlement: Arc::new(Settlement::generate(&scene)?),
+            sun: Sun::new(&scene.site),
+            perishables: perishables.collect(),
+            store_need,
+            chance: scene.seed.named("chance"),
+            scene,
+        })
+    }
+
+    /// The stream for one purpose, villager and moment.
+    pub fn random(&self, purpose: Chance, villager: VillagerId, now: Tick) -> Stream {
+        self.chance
+            .numbered((purpose as u64) << 32 | u64::from(villager.0))
+            .numbered(now.0)
+            .stream()
+    }
+}

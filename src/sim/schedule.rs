@@ -1,0 +1,41 @@
+//! The order of work within one tick. Each system touches only the villagers who are due.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
+
+use super::{actor, behaviour, connector, physis};
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum TickSystems {
+    /// Last tick's messages arrive.
+    Deliver,
+    /// Walks and actions that are due end, and take effect.
+    Conclude,
+    /// PECS's F: goods wear, needs cross their marks, and deprivation kills.
+    Update,
+    /// PECS's H and G: the strongest motive gets a plan. The world is only read.
+    Decide,
+    /// Decisions are carried out, in id order.
+    Commit,
+}
+
+pub(super) fn build() -> Schedule {
+    use TickSystems::*;
+    let mut schedule = Schedule::default();
+    schedule
+        // The default executor takes longer to start than a tick takes to run.
+        .set_executor(SingleThreadedExecutor::new())
+        .set_build_settings(ScheduleBuildSettings {
+            ambiguity_detection: LogLevel::Error,
+            ..Default::default()
+        })
+        .configure_sets((Deliver, Conclude, Update, Decide, Commit).chain())
+        .add_systems((
+            connector::deliver.in_set(Deliver),
+            actor::conclude.in_set(Conclude),
+            physis::update.in_set(Update),
+            behaviour::decide.in_set(Decide),
+            actor::commit.in_set(Commit),
+        ));
+    schedule
+}

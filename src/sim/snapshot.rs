@@ -1,0 +1,91 @@
+//! The whole state of a run as one value, to hash, keep and continue from.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::agenda::{Agenda, Alarm};
+use super::connector::Connector;
+use super::edit::EditLog;
+use super::environment::Objects;
+use super::population::{Roster, VillagerParts};
+use super::rules::Rules;
+use super::{SetupError, Simulation, Tally};
+use crate::content::{Scene, Tick};
+
+/// The settlement is not in it, as the scene's seed makes that again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Snapshot {
+    scene: Arc<Scene>,
+    state: State,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct State {
+    now: Tick,
+    alarms: Vec<Alarm>,
+    villagers: Vec<VillagerParts>,
+    objects: Objects,
+    connector: Connector,
+    tally: Tally,
+    edits: EditLog,
+}
+
+/// Equal for two runs only if all their state is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateHash(u64);
+
+impl fmt::Display for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl Simulation {
+    pub fn snapshot(&self) -> Snapshot {
+        let villagers = self.villagers().map(|villager| VillagerParts {
+            identity: Clone::clone(villager.part()),
+            physis: Clone::clone(villager.part()),
+            belongings: Clone::clone(villager.part()),
+            beliefs: Clone::clone(villager.part()),
+            intention: Clone::clone(villager.part()),
+            presence: Clone::clone(villager.part()),
+        });
+        let state = State {
+            now: self.now(),
+            alarms: self.world.resource::<Agenda>().alarms().to_vec(),
+            villagers: villagers.collect(),
+            objects: self.world.resource::<Objects>().clone(),
+            connector: self.world.resource::<Connector>().clone(),
+            tally: self.world.resource::<Tally>().clone(),
+            edits: self.world.resource::<EditLog>().clone(),
+        };
+        Snapshot { scene: self.scene().clone(), state }
+    }
+
+    /// A simulation that continues exactly as the one that the snapshot was taken from.
+    pub fn restore(Snapshot { scene, state }: Snapshot) -> Result<Self, SetupError> {
+        let mut world = World::new();
+        world.insert_resource(Agenda::restored(state.now, state.alarms));
+        world.insert_resource(state.objects);
+        world.insert_resource(state.connector);
+        world.insert_resource(state.tally);
+        world.insert_resource(state.edits);
+        let mut simulation = Self::assemble(world, Rules::new(scene)?);
+        simulation.world.resource_scope(|world, mut roster: Mut<Roster>| {
+            for villager in state.villagers {
+                roster.spawn(&mut world.commands(), villager);
+            }
+        });
+        simulation.world.flush();
+        Ok(simulation)
+    }
+
+    pub fn state_hash(&self) -> StateHash {
+        let bytes = postcard::to_stdvec(&self.snapshot().state).expect("the state is plain data");
+        StateHash(xxh3_64(&bytes))
+    }
+}

@@ -1,0 +1,89 @@
+//! Running totals of a run: events, time use and the levels of needs.
+
+use bevy_ecs::prelude::*;
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::actor::{Activity, Presence};
+use super::physis::Physis;
+use super::rules::Rules;
+use super::{Happening, Simulation};
+use crate::content::{RoleId, Tick};
+
+/// The model's own activities come first; the scene's actions name the rest.
+const TRAVEL: usize = 0;
+const WAIT: usize = 1;
+
+#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
+pub struct Tally {
+    /// In the order of [`Happening::KINDS`].
+    pub events: [u64; Happening::KINDS.len()],
+    pub activities: IndexSet<String>,
+    /// One for each role.
+    pub roles: Vec<RoleTally>,
+    /// Each action's index in `activities`.
+    headings: Vec<usize>,
+}
+
+/// Sums over everyone in a role, for as long as they lived.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RoleTally {
+    /// For each activity.
+    pub seconds: Vec<u64>,
+    /// For each need, its level integrated over time.
+    pub level_seconds: Vec<f64>,
+    /// For each need, the time spent at level 0.
+    pub empty_seconds: Vec<f64>,
+}
+
+impl Tally {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let scene = &rules.scene;
+        let mut activities: IndexSet<String> = ["travel".into(), "wait".into()].into();
+        let headings = scene
+            .actions
+            .iter()
+            .map(|(_, action)| activities.insert_full(action.activity.clone()).0)
+            .collect();
+        let role = RoleTally {
+            seconds: vec![0; activities.len()],
+            level_seconds: vec![0.0; scene.needs.len()],
+            empty_seconds: vec![0.0; scene.needs.len()],
+        };
+        Self {
+            events: Default::default(),
+            roles: vec![role; scene.roles.len()],
+            activities,
+            headings,
+        }
+    }
+
+    /// Counts the time since one villager's reservoirs were last settled, all of it spent on
+    /// their present activity.
+    pub(super) fn add(&mut self, role: RoleId, presence: &Presence, physis: &Physis, now: Tick) {
+        let heading = match presence.activity {
+            Activity::Dead => return,
+            Activity::Walking { .. } => TRAVEL,
+            Activity::Standing => WAIT,
+            Activity::Performing { action, .. } => self.headings[action.index()],
+        };
+        let (sums, seconds) = (&mut self.roles[role.index()], now - physis.since);
+        sums.seconds[heading] += seconds;
+        for (need, reservoir) in physis.reservoirs.iter().enumerate() {
+            let (level, empty) = reservoir.integral(seconds);
+            sums.level_seconds[need] += f64::from(level);
+            sums.empty_seconds[need] += f64::from(empty);
+        }
+    }
+}
+
+impl Simulation {
+    /// The totals from the start of the run until now.
+    pub fn tally(&self) -> Tally {
+        let mut tally = self.world.resource::<Tally>().clone();
+        for villager in self.villagers() {
+            tally.add(villager.role(), villager.part(), villager.part(), self.now());
+        }
+        tally
+    }
+}
