@@ -1,0 +1,49 @@
+// Flames, their glow and their smoke, on quads that turn to the camera. A vertex's normal is its
+// offset from the fire, which keeps the mesh's bounds true; its colour's red is a phase.
+#import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
+#import ubaid::scene::{Vertex, daylight, noise}
+#import ubaid::light::develop
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    // Across from -1 to 1, up from 0 to 1, kind, phase.
+    @location(0) detail: vec4<f32>,
+}
+
+@vertex
+fn vertex(vertex: Vertex) -> Fragment {
+    let model = mesh_functions::get_world_from_local(vertex.instance);
+    let foot = (model * vec4(vertex.position - vertex.normal, 1.0)).xyz;
+    let toward = normalize(vec3(view.world_position.x - foot.x, 0.0001, view.world_position.z - foot.z));
+    let right = vec3(toward.z, 0.0, -toward.x);
+    let drift = vec3(0.8, 0.0, 0.6) * vertex.detail.w;
+    var out: Fragment;
+    out.clip = position_world_to_clip(foot + right * vertex.normal.x + vec3(0.0, vertex.normal.y, 0.0) + drift);
+    out.detail = vec4(vertex.detail.xyz, vertex.colour.r);
+    return out;
+}
+
+// Colours are premultiplied by their alpha.
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let across = in.detail.x;
+    let up = in.detail.y;
+    let smoky = in.detail.z > 1.5;
+    let rise = daylight.seconds * select(0.55, 0.07, smoky);
+    let swirl = noise(vec2(across * 0.16 + in.detail.w, up * select(0.25, 0.6, smoky) - rise));
+    if smoky {
+        let spread = 1.0 - smoothstep(0.0, 0.25 + 0.55 * up, abs(across + (swirl.g - 0.5) * up));
+        let density = spread * smoothstep(0.0, 0.1, up) * (1.0 - up) * swirl.r * 0.6;
+        return vec4(develop(daylight.fill * 0.55 + daylight.key * 0.13) * density, density);
+    }
+    if in.detail.z > 0.5 {
+        let glow = saturate(1.0 - length(vec2(across, up * 2.0 - 1.0)));
+        return vec4(vec3(1.0, 0.33, 0.06) * glow * glow * glow * (0.15 + 0.4 * daylight.night), 0.0);
+    }
+    let off_centre = abs(across + (swirl.g - 0.5) * 1.4 * up);
+    let fuel = (1.0 - up) * (0.55 + swirl.r) - off_centre * off_centre * 1.5 - up * 0.15;
+    let heat = saturate(fuel * smoothstep(0.0, 0.1, up) * smoothstep(1.0, 0.75, abs(across)));
+    let colour = mix(vec3(1.0, 0.13, 0.01), vec3(1.0, 0.72, 0.16), smoothstep(0.2, 0.85, heat));
+    let alpha = smoothstep(0.08, 0.28, heat);
+    return vec4(colour * alpha, alpha * 0.9);
+}

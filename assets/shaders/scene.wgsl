@@ -1,0 +1,50 @@
+// The bindings that every material shares. `Daylight` mirrors the struct in daylight.rs.
+#define_import_path ubaid::scene
+
+struct Daylight {
+    sun: vec3<f32>,
+    seconds: f32,
+    moon: vec3<f32>,
+    night: f32,
+    key_direction: vec3<f32>,
+    exposure: f32,
+    key: vec3<f32>,
+    fire_count: u32,
+    zenith: vec3<f32>,
+    star_turn: f32,
+    horizon: vec3<f32>,
+    glow: vec3<f32>,
+    fill: vec3<f32>,
+    bounce: vec3<f32>,
+    // Position and strength; the strength is negative indoors.
+    fires: array<vec4<f32>, 8>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> daylight: Daylight;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var finishes: texture_2d_array<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var finish_sampler: sampler;
+
+// Layers of `finishes`, in the order of `Finish`.
+const NOISE: i32 = 0;
+const PLASTER: i32 = 2;
+const BRICK: i32 = 3;
+const EARTH: i32 = 4;
+const CLOTH: i32 = 7;
+const LEAF: i32 = 8;
+const GLOW: i32 = 9;
+
+// Four unrelated, tiling noises between 0 and 1.
+fn noise(place: vec2<f32>) -> vec4<f32> {
+    return textureSample(finishes, finish_sampler, place, NOISE);
+}
+
+// What `Sketch` builds.
+struct Vertex {
+    @builtin(instance_index) instance: u32,
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    // Albedo, and openness to the sky.
+    @location(2) colour: vec4<f32>,
+    // Texture coordinates, finish, and metres of sway in the wind.
+    @location(3) detail: vec4<f32>,
+}

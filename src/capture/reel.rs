@@ -1,0 +1,101 @@
+//! Takes numbered frames and writes them on a thread of its own, behind a short queue.
+
+use std::{
+    fs::File,
+    path::PathBuf,
+    sync::mpsc::{Receiver, SyncSender, sync_channel},
+    thread::JoinHandle,
+};
+
+use image::RgbImage;
+
+use super::{CaptureError, mp4::Mp4};
+
+/// Frames that may wait for the encoder.
+const QUEUE: usize = 6;
+
+pub enum Destination {
+    Video(File),
+    /// A folder, which gets one numbered PNG for each frame.
+    Frames(PathBuf),
+}
+
+type Frame = (u64, RgbImage);
+
+pub struct Reel {
+    queue: SyncSender<Frame>,
+    writer: JoinHandle<Result<u64, CaptureError>>,
+}
+
+impl Reel {
+    pub fn start(destination: Destination, fps: u32) -> Self {
+        let (queue, frames) = sync_channel(QUEUE);
+        let writer = std::thread::spawn(move || match destination {
+            Destination::Video(file) => write_video(file, fps, frames),
+            Destination::Frames(folder) => frames.iter().try_fold(0, |count, (number, picture)| {
+                picture.save(folder.join(format!("frame_{number:05}.png")))?;
+                Ok(count + 1)
+            }),
+        });
+        Self { queue, writer }
+    }
+
+    /// Waits for room in the queue.
+    pub fn push(&self, number: u64, picture: RgbImage) {
+        // A writer that has failed reports it through `has_failed` and `finish`.
+        self.queue.send((number, picture)).ok();
+    }
+
+    /// Drops the frame when the queue is full.
+    pub fn offer(&self, number: u64, picture: RgbImage) {
+        self.queue.try_send((number, picture)).ok();
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.writer.is_finished()
+    }
+
+    /// Returns the number of frames written.
+    pub fn finish(self) -> Result<u64, CaptureError> {
+        drop(self.queue);
+        self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+/// A gap in the numbers is filled with the frame before it, so that the video keeps true time.
+fn write_video(file: File, fps: u32, frames: Receiver<Frame>) -> Result<u64, CaptureError> {
+    let Ok((first, picture)) = frames.recv() else {
+        return Ok(0);
+    };
+    let mut video = Mp4::new(file, picture.dimensions(), fps)?;
+    let mut shown = video.prepare(&picture);
+    video.push(&shown)?;
+    let mut next = first + 1;
+    for (number, picture) in frames {
+        if number < next {
+            continue;
+        }
+        for _ in next..number {
+            video.push(&shown)?;
+        }
+        shown = video.prepare(&picture);
+        video.push(&shown)?;
+        next = number + 1;
+    }
+    video.flush()?;
+    Ok(next - first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dropped_frames_are_filled_and_late_or_resized_ones_do_no_harm() {
+        let reel = Reel::start(Destination::Video(tempfile::tempfile().unwrap()), 30);
+        for (number, width) in [(3, 64), (4, 64), (9, 65), (7, 64), (12, 200)] {
+            reel.push(number, RgbImage::new(width, 48));
+        }
+        assert_eq!(reel.finish().unwrap(), 10);
+    }
+}

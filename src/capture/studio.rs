@@ -1,0 +1,149 @@
+//! Draws the village with no window, one frame at a time.
+
+use std::time::{Duration, Instant};
+
+use bevy::{
+    app::TerminalCtrlCHandlerPlugin,
+    asset::RenderAssetUsages,
+    camera::RenderTarget,
+    prelude::*,
+    render::{
+        RenderApp, RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::{
+            CachedPipelineState, Extent3d, PipelineCache, PollType, TextureDimension,
+            TextureFormat, TextureUsages,
+        },
+        renderer::RenderDevice,
+        view::screenshot::{CapturedScreenshots, Screenshot},
+    },
+    time::TimeUpdateStrategy,
+    window::ExitCondition,
+    winit::WinitPlugin,
+};
+use image::RgbImage;
+
+use super::{CaptureError, Recorder, to_picture};
+use crate::view::{self, Opening, Pace};
+
+/// Frames in a row with no shader left to compile, after which the picture is whole.
+const SETTLED_FRAMES: u32 = 3;
+const PATIENCE: Duration = Duration::from_secs(120);
+/// Real time that passes in a frame of warming up, so that a panel finishes fading in.
+const WARM_UP_STEP: Duration = Duration::from_millis(200);
+
+pub struct Studio {
+    app: App,
+    target: Handle<Image>,
+}
+
+impl Studio {
+    /// Returns once the first frame would be complete, with the village's clock untouched.
+    /// `overlay` may add a panel.
+    pub fn open(
+        opening: Opening,
+        size: UVec2,
+        overlay: impl FnOnce(&mut App),
+    ) -> Result<Self, CaptureError> {
+        let mut app = App::new();
+        app.add_plugins(
+            view::engine_plugins()
+                .set(WindowPlugin {
+                    primary_window: None,
+                    exit_condition: ExitCondition::DontExit,
+                    ..default()
+                })
+                .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+                .disable::<WinitPlugin>()
+                .disable::<PipelinedRenderingPlugin>()
+                .disable::<TerminalCtrlCHandlerPlugin>(),
+        );
+        let mut image = Image::new_uninit(
+            Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            TextureDimension::D2,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
+        image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
+        let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
+
+        opening.install(&mut app, RenderTarget::Image(target.clone().into()));
+        app.init_resource::<Recorder>()
+            .insert_resource(TimeUpdateStrategy::ManualDuration(WARM_UP_STEP));
+        app.world_mut().resource_mut::<Pace>().fixed = Some(0.0);
+        overlay(&mut app);
+        app.finish();
+        app.cleanup();
+
+        let mut studio = Self { app, target };
+        studio.warm_up()?;
+        Ok(studio)
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    /// Runs the village on by `seconds` at 1x, and draws it.
+    pub fn frame(&mut self, seconds: f64) -> Result<RgbImage, CaptureError> {
+        let request = Screenshot::image(self.target.clone());
+        let world = self.app.world_mut();
+        world.resource_mut::<Pace>().fixed = Some(seconds);
+        world.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
+        let request = world.spawn(request).id();
+        self.update()?;
+
+        // Taking the picture from the renderer's channel spares drawing more frames until it comes.
+        let started = Instant::now();
+        while started.elapsed() < PATIENCE {
+            self.wait_for_device()?;
+            let channel = self.app.world().resource::<CapturedScreenshots>().0.clone();
+            let received = channel
+                .lock()
+                .ok()
+                .and_then(|channel| channel.recv_timeout(Duration::from_millis(1)).ok());
+            if let Some((_, image)) = received {
+                self.app.world_mut().despawn(request);
+                return to_picture(image);
+            }
+        }
+        Err(CaptureError::Renderer("no picture came back".into()))
+    }
+
+    fn warm_up(&mut self) -> Result<(), CaptureError> {
+        let started = Instant::now();
+        let mut settled = 0;
+        while settled < SETTLED_FRAMES {
+            self.update()?;
+            let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
+            settled = if cache.waiting_pipelines().next().is_none() { settled + 1 } else { 0 };
+            let failure = cache.pipelines().find_map(|pipeline| match &pipeline.state {
+                CachedPipelineState::Err(error) if settled > 0 => Some(error.to_string()),
+                _ => None,
+            });
+            if let Some(failure) = failure {
+                return Err(CaptureError::Renderer(failure));
+            }
+            if started.elapsed() > PATIENCE {
+                return Err(CaptureError::Renderer("its shaders did not compile in time".into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self) -> Result<(), CaptureError> {
+        self.app.update();
+        if self.app.should_exit().is_some() {
+            return Err(CaptureError::Renderer("the graphics driver reported an error".into()));
+        }
+        self.wait_for_device()
+    }
+
+    fn wait_for_device(&self) -> Result<(), CaptureError> {
+        let device = self.app.world().resource::<RenderDevice>().wgpu_device();
+        match device.poll(PollType::wait_indefinitely()) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(CaptureError::Renderer(error.to_string())),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What the commands that draw have in common: their flags, and the search for an adapter.
+
+use std::str::FromStr;
+
+use bevy::{prelude::*, render::settings::WgpuSettings, tasks::block_on};
+
+use super::{failure::Failure, scene_args::SceneArgs};
+use crate::{
+    content::TimeOfDay,
+    view::{Looks, Opening, Quality, Selection, Viewpoint},
+};
+
+const MORNING: TimeOfDay = TimeOfDay::new(7, 30);
+const NIGHT: TimeOfDay = TimeOfDay::new(22, 30);
+/// The shortest side of any picture, in pixels.
+const SMALLEST_SIDE: u32 = 16;
+
+#[derive(clap::Args, Debug)]
+pub struct DrawingArgs {
+    /// Where to look from: aerial, lane, interior, night, a district's name, villager:ID, or
+    /// x,y,z,yaw,pitch in metres and degrees
+    #[arg(long, default_value = "lane", allow_hyphen_values = true)]
+    pub view: Viewpoint,
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    pub size: Size,
+    /// How finely to draw [default: chosen by the graphics adapter]
+    #[arg(long)]
+    pub quality: Option<Quality>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Size(UVec2);
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.split_once(['x', 'X'])
+            .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)))
+            .filter(|size| size.min_element() >= SMALLEST_SIDE)
+            .map(Self)
+            .ok_or_else(|| format!("a size is WIDTHxHEIGHT, such as 1280x720, with at least {SMALLEST_SIDE} pixels a side"))
+    }
+}
+
+impl Size {
+    /// `what` names the kind of picture that the limit is for.
+    pub fn within(self, limit: UVec2, what: &str) -> Result<UVec2, Failure> {
+        let Self(size) = self;
+        if size.cmpgt(limit).any() {
+            let message = format!(
+                "--size {}x{} is past the limit for {what}, {}x{}",
+                size.x, size.y, limit.x, limit.y
+            );
+            return Err(Failure::input(message));
+        }
+        Ok(size)
+    }
+}
+
+impl DrawingArgs {
+    /// Runs the scene on to its moment and finds the view. Bad input is reported before a missing
+    /// adapter. With a panel, a villager who is looked at is also selected.
+    pub fn open(&self, scene: &SceneArgs, with_panel: bool) -> Result<Opening, Failure> {
+        let simulation = scene.start(if self.view.is_nocturnal() { NIGHT } else { MORNING })?;
+        let visitor = self.view.find(&simulation).map_err(Failure::input)?;
+        let suited = quality_for_adapter()?;
+        Ok(Opening {
+            simulation,
+            visitor,
+            looks: Looks::built_in().map_err(Failure::running)?,
+            quality: self.quality.unwrap_or(suited),
+            selection: Selection(match self.view {
+                Viewpoint::Villager(id) if with_panel => Some(id),
+                _ => None,
+            }),
+        })
+    }
+}
+
+/// Asks for the adapter that Bevy will ask for, because Bevy panics when there is none.
+fn quality_for_adapter() -> Result<Quality, Failure> {
+    let settings = WgpuSettings::default();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends: settings.backends.unwrap_or_default(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let options =
+        wgpu::RequestAdapterOptions { power_preference: settings.power_preference, ..default() };
+    let adapter = block_on(instance.request_adapter(&options)).map_err(|_| {
+        Failure::running(
+            "no graphics adapter was found. Install your graphics card's driver, or a software one \
+             (on Debian and Ubuntu: `sudo apt install mesa-vulkan-drivers`). `ubaid simulate` needs neither.",
+        )
+    })?;
+    Ok(match adapter.get_info().device_type {
+        wgpu::DeviceType::Cpu => Quality::Low,
+        wgpu::DeviceType::DiscreteGpu => Quality::High,
+        _ => Quality::Medium,
+    })
+}
+
+/// For [`crate::capture::Studio::open`].
+pub fn panel_if(wanted: bool) -> impl FnOnce(&mut App) {
+    move |app| {
+        if wanted {
+            app.add_plugins(crate::panel::plugin);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Ground, river and wild plants, in square tiles that are smaller the nearer they are.
+
+mod cover;
+mod tile;
+mod wear;
+
+use std::collections::BTreeMap;
+
+use bevy::{light::NotShadowCaster, prelude::*};
+use rayon::prelude::*;
+
+use super::{Eye, Quality, ViewSystems, Village, materials::Materials};
+use cover::Cover;
+use tile::Tile;
+
+/// The side of the smallest tile, in metres; each level doubles it.
+const SMALLEST: f32 = 16.0;
+const TOP_LEVEL: u8 = 7;
+/// Largest tiles on each side of the visitor's own. Haze hides everything beyond them.
+const SURROUND: i32 = 2;
+/// Metres that the eye moves before the tiles are chosen again.
+const SLACK: f32 = 3.0;
+
+pub fn plugin(app: &mut App) {
+    let settlement = app.world().resource::<Village>().simulation.settlement().clone();
+    app.insert_resource(Land {
+        cover: Cover::new(settlement),
+        tiles: BTreeMap::new(),
+        chosen_from: Vec3::MAX,
+    })
+    .add_systems(Update, lay_tiles.in_set(ViewSystems::Stream));
+}
+
+#[derive(Resource)]
+struct Land {
+    cover: Cover,
+    tiles: BTreeMap<Tile, Entity>,
+    chosen_from: Vec3,
+}
+
+/// Splits each tile that is near for its size.
+fn choose(eye: &Eye, quality: Quality) -> Vec<Tile> {
+    let home = (eye.position.xz() / (SMALLEST * f32::from(1_u16 << TOP_LEVEL))).floor().as_ivec2();
+    let around = || -SURROUND..=SURROUND;
+    let mut open: Vec<_> = around()
+        .flat_map(|x| {
+            around().map(move |z| Tile { level: TOP_LEVEL, x: home.x + x, z: home.y + z })
+        })
+        .collect();
+    // From the air, far land fills more of the picture.
+    let reach = quality.reach() * (0.55 + (eye.altitude / 80.0).clamp(0.0, 0.4));
+    let mut chosen = Vec::new();
+    while let Some(tile) = open.pop() {
+        let nearest = eye.position.xz().clamp(tile.corner(), tile.corner() + tile.size());
+        let distance = nearest.distance(eye.position.xz()).hypot(eye.altitude);
+        if tile.level > 0 && distance < tile.size() * reach {
+            open.extend(tile.quarters());
+        } else {
+            chosen.push(tile);
+        }
+    }
+    chosen.sort();
+    chosen
+}
+
+fn lay_tiles(
+    mut commands: Commands,
+    mut land: ResMut<Land>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    materials: Res<Materials>,
+    eye: Res<Eye>,
+    quality: Res<Quality>,
+) {
+    if land.chosen_from.distance(eye.position) < SLACK {
+        return;
+    }
+    land.chosen_from = eye.position;
+    let mut wanted = choose(&eye, *quality);
+    for (_, entity) in land.tiles.extract_if(.., |tile, _| wanted.binary_search(tile).is_err()) {
+        commands.entity(entity).despawn();
+    }
+    wanted.retain(|tile| !land.tiles.contains_key(tile));
+    let built: Vec<_> = wanted.par_iter().map(|tile| tile.build(&land.cover, *quality)).collect();
+    for (tile, parts) in wanted.into_iter().zip(built) {
+        let mut root = commands.spawn((Transform::IDENTITY, Visibility::Inherited));
+        if let Some(mesh) = parts.flat {
+            root.with_child((Mesh3d(meshes.add(mesh)), materials.surface.clone(), NotShadowCaster));
+        }
+        if let Some(mesh) = parts.tall {
+            root.with_child((Mesh3d(meshes.add(mesh)), materials.surface.clone()));
+        }
+        if let Some(mesh) = parts.water {
+            root.with_child((Mesh3d(meshes.add(mesh)), materials.water.clone()));
+        }
+        land.tiles.insert(tile, root.id());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tiles_cover_the_land_once_and_are_finest_underfoot() {
+        let eye = Eye { position: Vec3::new(-37.0, 3.0, 912.0), altitude: 1.6, ..default() };
+        let tiles = choose(&eye, Quality::Medium);
+        let area: f64 = tiles.iter().map(|tile| f64::from(tile.size()).powi(2)).sum();
+        assert_eq!(area, (5.0 * 2048.0_f64).powi(2));
+        let underfoot = |tile: &&Tile| {
+            Rect::from_corners(tile.corner(), tile.corner() + tile.size())
+                .contains(eye.position.xz() + 0.5)
+        };
+        assert_eq!(tiles.iter().filter(underfoot).map(|tile| tile.level).collect::<Vec<_>>(), [0]);
+    }
+}

@@ -1,0 +1,189 @@
+//! The five materials. They share one light model, in `light.wgsl`, which is cheap enough for a
+//! software driver; of Bevy's lighting they use only the shadow maps.
+
+use std::marker::PhantomData;
+
+use bevy::{
+    asset::{RenderAssetUsages, uuid::Uuid},
+    mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef},
+    pbr::{MaterialPipeline, MaterialPipelineKey},
+    prelude::*,
+    render::{
+        render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError},
+        storage::ShaderBuffer,
+    },
+    shader::ShaderRef,
+};
+use include_dir::{Dir, include_dir};
+
+use super::{Quality, Village, daylight::Daylight, finishes, people, sketch};
+
+static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
+
+pub fn plugin(app: &mut App) {
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for file in SHADERS.files() {
+        let name = file.path().to_string_lossy();
+        let shader = Shader::from_wgsl(String::from_utf8_lossy(file.contents()), name.clone());
+        shaders
+            .insert(&shader_handle(&name), shader)
+            .expect("a handle made from a UUID is always valid");
+    }
+    app.add_plugins((
+        MaterialPlugin::<SceneMaterial<Surface>>::default(),
+        MaterialPlugin::<SceneMaterial<Sky>>::default(),
+        MaterialPlugin::<SceneMaterial<Water>>::default(),
+        MaterialPlugin::<SceneMaterial<Flame>>::default(),
+        MaterialPlugin::<SceneMaterial<Skin>>::default(),
+    ))
+    .init_resource::<Materials>();
+}
+
+fn shader_handle(file: &str) -> Handle<Shader> {
+    Uuid::from_u128(xxhash_rust::xxh3::xxh3_128(file.as_bytes())).into()
+}
+
+/// What sets one material apart from the others.
+pub trait Shading: TypePath + Clone + Send + Sync {
+    const SHADER: &str;
+    const ALPHA: AlphaMode = AlphaMode::Opaque;
+    const CASTS_SHADOWS: bool = false;
+    /// In the order of their shader locations.
+    const ATTRIBUTES: &[MeshVertexAttribute] = &sketch::ATTRIBUTES;
+}
+
+#[derive(TypePath, Clone)]
+pub struct Surface;
+impl Shading for Surface {
+    const SHADER: &str = "surface.wgsl";
+    const CASTS_SHADOWS: bool = true;
+}
+
+#[derive(TypePath, Clone)]
+pub struct Sky;
+impl Shading for Sky {
+    const SHADER: &str = "sky.wgsl";
+    // Masked materials are drawn after opaque ones, so only the visible sky is shaded.
+    const ALPHA: AlphaMode = AlphaMode::Mask(0.5);
+}
+
+#[derive(TypePath, Clone)]
+pub struct Water;
+impl Shading for Water {
+    const SHADER: &str = "water.wgsl";
+    const ALPHA: AlphaMode = AlphaMode::Blend;
+}
+
+#[derive(TypePath, Clone)]
+pub struct Flame;
+impl Shading for Flame {
+    const SHADER: &str = "flame.wgsl";
+    const ALPHA: AlphaMode = AlphaMode::Premultiplied;
+}
+
+#[derive(TypePath, Clone)]
+pub struct Skin;
+impl Shading for Skin {
+    const SHADER: &str = "person.wgsl";
+    const CASTS_SHADOWS: bool = true;
+    const ATTRIBUTES: &[MeshVertexAttribute] = &people::ATTRIBUTES;
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub struct SceneMaterial<S: Shading> {
+    #[storage(0, read_only)]
+    daylight: Handle<ShaderBuffer>,
+    #[texture(1, dimension = "2d_array")]
+    #[sampler(2)]
+    finishes: Handle<Image>,
+    #[storage(3, read_only)]
+    crowd: Handle<ShaderBuffer>,
+    shading: PhantomData<S>,
+}
+
+impl<S: Shading> Material for SceneMaterial<S> {
+    fn vertex_shader() -> ShaderRef {
+        shader_handle(S::SHADER).into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    fn prepass_vertex_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        S::CASTS_SHADOWS
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        S::ALPHA
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let attributes: Vec<_> = (0..)
+            .zip(S::ATTRIBUTES)
+            .map(|(location, attribute)| attribute.at_shader_location(location))
+            .collect();
+        descriptor.vertex.buffers = vec![layout.0.get_layout(&attributes)?];
+        Ok(())
+    }
+}
+
+/// The one instance of each material, and the buffers that are rewritten every frame.
+#[derive(Resource)]
+pub struct Materials {
+    pub daylight: Handle<ShaderBuffer>,
+    pub crowd: Handle<ShaderBuffer>,
+    pub surface: MeshMaterial3d<SceneMaterial<Surface>>,
+    pub sky: MeshMaterial3d<SceneMaterial<Sky>>,
+    pub water: MeshMaterial3d<SceneMaterial<Water>>,
+    pub flame: MeshMaterial3d<SceneMaterial<Flame>>,
+    pub skin: MeshMaterial3d<SceneMaterial<Skin>>,
+}
+
+impl FromWorld for Materials {
+    fn from_world(world: &mut World) -> Self {
+        fn add<S: Shading>(
+            world: &mut World,
+            like: &SceneMaterial<Surface>,
+        ) -> MeshMaterial3d<SceneMaterial<S>> {
+            MeshMaterial3d(world.resource_mut::<Assets<SceneMaterial<S>>>().add(SceneMaterial {
+                daylight: like.daylight.clone(),
+                finishes: like.finishes.clone(),
+                crowd: like.crowd.clone(),
+                shading: PhantomData,
+            }))
+        }
+
+        let texture = finishes::texture(world.resource::<Quality>().anisotropy());
+        let crowd = vec![0; people::crowd_bytes(world.resource::<Village>())];
+        let mut buffers = world.resource_mut::<Assets<ShaderBuffer>>();
+        let shared = SceneMaterial {
+            daylight: buffers.add(ShaderBuffer::from(Daylight::default())),
+            crowd: buffers.add(ShaderBuffer::new(&crowd, RenderAssetUsages::default())),
+            finishes: world.resource_mut::<Assets<Image>>().add(texture),
+            shading: PhantomData,
+        };
+        Self {
+            surface: add(world, &shared),
+            sky: add(world, &shared),
+            water: add(world, &shared),
+            flame: add(world, &shared),
+            skin: add(world, &shared),
+            daylight: shared.daylight,
+            crowd: shared.crowd,
+        }
+    }
+}

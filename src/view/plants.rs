@@ -1,0 +1,189 @@
+//! Plants made of leaves, at any level of detail.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use serde::Deserialize;
+
+use super::{
+    finishes::Finish,
+    grid::Grid,
+    noise::Dice,
+    sketch::{Paint, Sketch, rgb},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub enum Plant {
+    Palm,
+    Reeds,
+    Barley,
+    Grass,
+    Tamarisk,
+}
+
+impl Plant {
+    /// `detail` is 1 close by. As it falls, leaves become fewer and broader.
+    pub fn grow(self, sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+        match self {
+            Self::Palm => palm(sketch, root, detail, dice),
+            Self::Reeds => reeds(sketch, root, detail, dice),
+            Self::Barley => barley(sketch, root, dice),
+            Self::Grass => grass(sketch, root, dice),
+            Self::Tamarisk => tamarisk(sketch, root, detail, dice),
+        }
+    }
+}
+
+fn palm(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+    let height = dice.between(6.5, 12.0);
+    let lean = dice.heading() * dice.between(0.3, 1.5);
+    let rings = if detail > 0.6 { 22 } else { 3 };
+    let trunk: Vec<_> = (0..=rings)
+        .map(|ring| {
+            let up = ring as f32 / rings as f32;
+            let radius =
+                0.17 + 0.14 * (1.0 - up).powi(8) + 0.08 * up.powi(10) + 0.025 * (ring % 2) as f32;
+            (root + Vec3::Y * (height * up - 0.2) + lean * up * up).extend(radius)
+        })
+        .collect();
+    sketch.sheet(
+        &Grid::tube(&trunk, if detail > 0.6 { 7 } else { 4 }),
+        Paint::new(0x7d654a, Finish::Wood),
+    );
+
+    let crown = trunk[rings].xyz();
+    let fronds = if detail > 0.2 { 28 } else { 14 };
+    for frond in 0..fronds {
+        let age = frond as f32 / fronds as f32;
+        let out = Quat::from_rotation_y(frond as f32 * TAU * 0.382 + dice.about(0.2)) * Vec3::Z;
+        let (rise, run) = (1.35 - 1.9 * age).sin_cos();
+        let length = dice.between(3.0, 3.8);
+        let spine = |t: f32| {
+            crown
+                + (out * run * t + Vec3::Y * (rise * t - 0.38 * t * t) + out * 0.15 * t * t)
+                    * length
+        };
+        let side = out.cross(Vec3::Y);
+        let green = if age > 0.9 { rgb(0xa08a55) } else { rgb(0x6f8a45).lerp(rgb(0x4c6535), age) };
+        if detail < 0.3 {
+            let width = if detail > 0.2 { 0.2 } else { 0.33 };
+            sketch.blade(
+                &[0.0, 0.4, 0.75, 1.05].map(spine),
+                side * width,
+                [green * 0.6, green],
+                [0.0, 0.12],
+            );
+            continue;
+        }
+        let leaflets = (20.0 * detail) as usize;
+        for leaflet in 0..leaflets {
+            let t = 0.12 + 0.85 * leaflet as f32 / leaflets as f32;
+            let along = spine(t + 0.5 / leaflets as f32) - spine(t);
+            let reach = 0.62 * (1.0 - (1.45 * t - 0.65).powi(2));
+            for hand in [-1.0, 1.0] {
+                let tip = spine(t)
+                    + (side * hand + along.normalize() * 0.8 + Vec3::Y * dice.about(0.25)) * reach;
+                sketch.blade(
+                    &[spine(t), tip],
+                    along,
+                    [green * 0.75, green * 1.15],
+                    [0.12 * t * t, 0.14 * t * t],
+                );
+            }
+        }
+    }
+    if detail > 0.6 {
+        for _ in 0..4 {
+            let bunch = Grid::ellipsoid(
+                crown + dice.heading() * 0.5 - Vec3::Y * 0.5,
+                Vec3::new(0.18, 0.3, 0.18),
+                5,
+            );
+            sketch.sheet(&bunch, Paint::new(0xc0802c, Finish::Matting));
+        }
+    }
+}
+
+fn reeds(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+    let tallest = dice.between(2.0, 3.2);
+    let green = rgb(0x6f8a45).lerp(rgb(0x9aa555), dice.between(0.0, 1.0));
+    let close = detail > 0.6;
+    for _ in 0..if close { 8 } else { 5 } {
+        let foot = root + dice.heading() * dice.between(0.0, 0.55 / detail.sqrt());
+        let height = tallest * dice.between(0.65, 1.0);
+        let bend = dice.heading() * dice.between(0.1, 0.6);
+        let stem = |t: f32| foot + Vec3::Y * height * t + bend * t * t;
+        let colours = [green * 0.4, green * 1.1];
+        if !close {
+            sketch.blade(&[foot, stem(1.0)], dice.heading() * 0.055 / detail, colours, [0.0, 0.1]);
+            continue;
+        }
+        sketch.blade(&[0.0, 0.55, 1.0].map(stem), dice.heading() * 0.014, colours, [0.0, 0.1]);
+        for t in [0.25, 0.42, 0.58, 0.74] {
+            let out = dice.heading();
+            let leaf = [stem(t), stem(t) + out * 0.45 + Vec3::Y * dice.between(0.2, 0.6)];
+            let side = out.cross(Vec3::Y) * 0.02 + Vec3::Y * 0.025;
+            sketch.blade(
+                &leaf,
+                side,
+                [green * (0.4 + t * 0.6), green * 1.2],
+                [0.1 * t * t, 0.14 * t],
+            );
+        }
+        let plume = [stem(1.06) + bend * 0.1, stem(0.88)];
+        sketch.blade(&plume, dice.heading() * 0.035, [rgb(0xd8c598), rgb(0xa8945f)], [0.11, 0.08]);
+    }
+}
+
+fn barley(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
+    let ripe = rgb(0xd2b56b).lerp(rgb(0xb5ad58), dice.between(0.0, 1.0));
+    for _ in 0..6 {
+        let foot = root + dice.heading() * dice.between(0.0, 0.3);
+        let top = foot + Vec3::Y * dice.between(0.5, 0.72) + dice.heading() * 0.1;
+        sketch.blade(
+            &[foot, top + Vec3::Y * 0.06],
+            dice.heading() * 0.022,
+            [rgb(0x7f8a3c), ripe],
+            [0.0, 0.04],
+        );
+        let ear = [top - Vec3::Y * 0.04, top + Vec3::Y * 0.16 + dice.heading() * 0.07];
+        sketch.blade(&ear, dice.heading() * 0.018, [ripe, ripe * 1.25], [0.035, 0.055]);
+    }
+}
+
+fn grass(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
+    let green = rgb(0x7c9a46).lerp(rgb(0xb4aa62), dice.between(0.0, 1.0));
+    let height = dice.between(0.14, 0.4);
+    for _ in 0..7 {
+        let out = dice.heading();
+        let foot = root + out * dice.between(0.0, 0.14);
+        let tip = foot + (out * 0.5 + Vec3::Y) * height * dice.between(0.6, 1.0);
+        sketch.blade(
+            &[foot, tip],
+            out.cross(Vec3::Y) * 0.013,
+            [green * 0.55, green * 1.1],
+            [0.0, 0.025],
+        );
+    }
+}
+
+fn tamarisk(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+    let size = dice.between(1.1, 2.6);
+    let green = rgb(0x84927a).lerp(rgb(0x66804a), dice.between(0.0, 1.0));
+    for _ in 0..6 {
+        let end = root
+            + (dice.heading() * dice.between(0.15, 0.6) + Vec3::Y * dice.between(0.5, 1.0)) * size;
+        if detail > 0.4 {
+            sketch.pole(root, end, 0.02, Paint::new(0x66503c, Finish::Wood));
+        }
+        for _ in 0..(60.0 * detail * detail).max(4.0) as usize {
+            let up = dice.between(0.3, 1.05);
+            let from = root.lerp(end, up) + dice.heading() * dice.between(0.0, 0.16) * size;
+            let tip = from
+                + (dice.heading() + Vec3::Y * dice.between(0.0, 1.2)) * size * 0.15
+                    / detail.max(0.2).sqrt();
+            let side = (dice.heading() + Vec3::Y * 0.4) * size * 0.02 / detail.max(0.15);
+            sketch.blade(&[from, tip], side, [green * 0.65 * up, green * 1.15], [0.02, 0.05]);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Houses and objects, built quarter by quarter as the visitor comes near.
+
+mod clutter;
+mod house;
+mod objects;
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::{
+    Eye, Looks, Quality, ViewSystems, Village, materials::Materials, people, sketch::Sketch,
+};
+use crate::settlement::Quarter;
+
+/// Metres from a quarter's houses within which it has objects and people, at low quality.
+const NEAR: f32 = 150.0;
+/// Metres within which its houses are drawn at all.
+const FAR: f32 = 1000.0;
+/// Metres more that a quarter keeps its detail for, so that pacing to and fro rebuilds nothing.
+const SLACK: f32 = 25.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Built>()
+        .add_systems(Update, build_quarters.in_set(ViewSystems::Stream))
+        .add_systems(Update, objects::show_state.in_set(ViewSystems::Show));
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Presence {
+    Absent,
+    Silhouette,
+    Whole,
+}
+
+impl Presence {
+    fn at(distance: f32, quality: Quality) -> Self {
+        let reach = quality.reach().sqrt();
+        if distance < NEAR * reach {
+            Self::Whole
+        } else if distance < FAR * reach {
+            Self::Silhouette
+        } else {
+            Self::Absent
+        }
+    }
+}
+
+/// Each quarter that is drawn, by index, with the parent of all that it contains.
+#[derive(Resource, Default)]
+struct Built(BTreeMap<usize, (Presence, Entity)>);
+
+/// What spawning a mesh needs.
+struct Workshop<'a> {
+    meshes: &'a mut Assets<Mesh>,
+    materials: &'a Materials,
+    looks: &'a Looks,
+    village: &'a Village,
+}
+
+fn build_quarters(
+    mut commands: Commands,
+    mut built: ResMut<Built>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    materials: Res<Materials>,
+    looks: Res<Looks>,
+    village: Res<Village>,
+    eye: Res<Eye>,
+    quality: Res<Quality>,
+) {
+    let mut workshop =
+        Workshop { meshes: &mut meshes, materials: &materials, looks: &looks, village: &village };
+    for (index, quarter) in village.simulation.settlement().quarters.iter().enumerate() {
+        let distance = quarter.centre.distance(eye.position.xz()) - quarter.radius;
+        let wanted = Presence::at(distance, *quality);
+        let current = built.0.get(&index).map_or(Presence::Absent, |built| built.0);
+        if wanted <= current && current <= Presence::at(distance - SLACK, *quality) {
+            continue;
+        }
+        if let Some((_, root)) = built.0.remove(&index) {
+            commands.entity(root).despawn();
+        }
+        if wanted != Presence::Absent {
+            let mut root = commands.spawn((Transform::IDENTITY, Visibility::Inherited));
+            root.with_children(|parent| build(parent, quarter, wanted, &mut workshop));
+            built.0.insert(index, (wanted, root.id()));
+        }
+    }
+}
+
+fn build(
+    parent: &mut ChildSpawnerCommands,
+    quarter: &Quarter,
+    presence: Presence,
+    workshop: &mut Workshop,
+) {
+    let simulation = &workshop.village.simulation;
+    let houses = &simulation.settlement().buildings[quarter.buildings.clone()];
+    let sketches: Vec<Sketch> = if presence == Presence::Whole {
+        objects::spawn(parent, quarter, workshop);
+        people::spawn(parent, simulation, quarter.residents.clone(), workshop.materials);
+        houses.par_iter().map(house::whole).collect()
+    } else {
+        vec![house::silhouettes(houses)]
+    };
+    for mesh in sketches.iter().filter_map(Sketch::mesh) {
+        parent.spawn((Mesh3d(workshop.meshes.add(mesh)), workshop.materials.surface.clone()));
+    }
+}

@@ -1,0 +1,365 @@
+//! Named views. Each is found by trying places in the first quarter and scoring what they show.
+
+use std::{f32::consts::TAU, str::FromStr};
+
+use bevy::prelude::*;
+
+use super::{
+    Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
+    visitor::EYE_HEIGHT,
+};
+use crate::{
+    content::Id,
+    settlement::{BuildingId, District, ObjectId, Position, Quarter, Settlement, Surface},
+    sim::{Doing, Simulation, VillagerId},
+};
+
+const GENERAL_VIEWS: [&str; 4] = ["aerial", "lane", "interior", "night"];
+/// The farthest that a camera may be placed from the origin, in metres.
+const FARTHEST: f32 = 100_000.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Viewpoint {
+    Named(String),
+    Villager(VillagerId),
+    /// Yaw is degrees clockwise from north, and pitch degrees above the horizon.
+    Camera {
+        eye: Vec3,
+        yaw: f32,
+        pitch: f32,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ViewError {
+    #[error(
+        "there is no view called `{name}`; use one of {known}, or villager:ID, or x,y,z,yaw,pitch"
+    )]
+    Unknown { name: String, known: String },
+    #[error("a villager is named by number, as in villager:12")]
+    BadId,
+    #[error("there is no villager {id}; the {population} villagers count from 0")]
+    NoSuchVillager { id: usize, population: u32 },
+    #[error(
+        "a camera is five numbers, x,y,z,yaw,pitch, each within {FARTHEST} of 0, with the pitch from -90 to 90"
+    )]
+    BadCamera,
+}
+
+impl FromStr for Viewpoint {
+    type Err = ViewError;
+
+    fn from_str(text: &str) -> Result<Self, ViewError> {
+        if let Some(id) = text.strip_prefix("villager:") {
+            return id
+                .parse()
+                .map(|id| Self::Villager(VillagerId(id)))
+                .map_err(|_| ViewError::BadId);
+        }
+        if !text.contains(',') {
+            return Ok(Self::Named(text.into()));
+        }
+        let number =
+            |part: &str| part.trim().parse().ok().filter(|value: &f32| value.abs() <= FARTHEST);
+        match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
+            Some(&[x, y, z, yaw, pitch]) if pitch.abs() <= 90.0 => {
+                Ok(Self::Camera { eye: Vec3::new(x, y, z), yaw, pitch })
+            }
+            _ => Err(ViewError::BadCamera),
+        }
+    }
+}
+
+impl Viewpoint {
+    pub fn is_nocturnal(&self) -> bool {
+        matches!(self, Self::Named(name) if name == "night")
+    }
+
+    pub fn find(&self, simulation: &Simulation) -> Result<Visitor, ViewError> {
+        let scene = simulation.scene();
+        let name = match *self {
+            Self::Named(ref name) => name.as_str(),
+            Self::Villager(id) => {
+                let missing =
+                    ViewError::NoSuchVillager { id: id.index(), population: scene.population };
+                return beside(simulation, id).ok_or(missing);
+            }
+            Self::Camera { eye, yaw, pitch } => {
+                return Ok(placed(simulation.settlement(), eye, yaw, pitch));
+            }
+        };
+        let scout = Scout::new(simulation);
+        let found = match name {
+            "aerial" => None,
+            "lane" => scout.lane(),
+            "interior" => scout.interior(),
+            "night" => scout.rooftop(),
+            _ => {
+                let districts = &scene.site.districts;
+                let district = scout
+                    .quarter
+                    .districts
+                    .iter()
+                    .find(|district| districts.name(district.id) == name);
+                scout.district(district.ok_or_else(|| {
+                    ViewError::Unknown {
+                        name: name.into(),
+                        known: GENERAL_VIEWS
+                            .into_iter()
+                            .chain(districts.names())
+                            .collect::<Vec<_>>()
+                            .join(", "),
+                    }
+                })?)
+            }
+        };
+        Ok(found.unwrap_or_else(|| scout.aerial()))
+    }
+}
+
+fn placed(settlement: &Settlement, eye: Vec3, yaw: f32, pitch: f32) -> Visitor {
+    let point = eye.xz();
+    let within =
+        settlement.buildings.iter().enumerate().find(|(_, house)| house.outline.contains(point));
+    let surface = within.map_or(Surface::Ground, |(index, house)| {
+        let room = house.rooms.iter().position(|room| room.contains(point)).unwrap_or(0);
+        let id = BuildingId::new(index);
+        if eye.y > house.roof { Surface::Roof(id) } else { Surface::Room(id, room as u8) }
+    });
+    let position = Position { point, surface };
+    Visitor {
+        position,
+        yaw: yaw.to_radians(),
+        pitch: pitch.to_radians(),
+        eye_height: eye.y - settlement.locate(position).y,
+    }
+}
+
+/// Where to stand to watch a villager: ahead and to one side, where walls and neighbours allow.
+pub(super) fn beside(simulation: &Simulation, id: VillagerId) -> Option<Visitor> {
+    let settlement = simulation.settlement();
+    let now = simulation.now().0 as f64;
+    let body = simulation.villager(id)?.body(now);
+    let middle = settlement.locate(body.position) + Vec3::Y * 0.85;
+    let neighbours: Vec<_> = simulation
+        .residents(settlement.quarter_at(body.position.point))
+        .filter(|&other| other != id.0)
+        .filter_map(|other| Some(simulation.villager(VillagerId(other))?.body(now).position.point))
+        .collect();
+    let quarter = &settlement.quarters[settlement.quarter_at(body.position.point).index()];
+    let cores: Vec<_> = settlement.objects[quarter.objects.clone()]
+        .iter()
+        .filter_map(|object| object.core)
+        .collect();
+    best(compass(24).map(|outward| {
+        let position = settlement.walk(body.position, outward * 3.2);
+        let toward = body.position.point - position.point;
+        let pitch = (middle.y - settlement.locate(position).y - EYE_HEIGHT).atan2(toward.length());
+        let visitor = Visitor::standing(position, toward, pitch);
+        let in_the_way = |point: &&Vec2| {
+            let share =
+                ((**point - position.point).dot(toward) / toward.length_squared()).clamp(0.0, 0.8);
+            point.distance(position.point + toward * share) < 0.6
+        };
+        let score = toward.length()
+            - 2.0 * (-toward.normalize_or_zero().dot(body.facing) - 0.7).abs()
+            - 1.5 * neighbours.iter().filter(in_the_way).count() as f32
+            - 1.5
+                * cores
+                    .iter()
+                    .filter(|core| core.is_crossed(position.point, body.position.point))
+                    .count() as f32
+            + 10.0 * f32::from(is_in_sight(settlement, visitor.eye(settlement), middle));
+        (score, visitor)
+    }))
+}
+
+fn compass(points: u32) -> impl Iterator<Item = Vec2> {
+    (0..points).map(move |point| Vec2::from_angle(TAU * point as f32 / points as f32))
+}
+
+fn best(candidates: impl Iterator<Item = (f32, Visitor)>) -> Option<Visitor> {
+    candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, visitor)| visitor)
+}
+
+/// A person or an object worth having in the picture.
+#[derive(Clone, Copy)]
+struct Subject {
+    middle: Vec3,
+    /// Zero for an object.
+    facing: Vec2,
+    interest: f32,
+}
+
+struct Scout<'a> {
+    settlement: &'a Settlement,
+    quarter: &'a Quarter,
+    subjects: Vec<Subject>,
+    /// Toward the sun.
+    sun: Vec3,
+}
+
+impl<'a> Scout<'a> {
+    fn new(simulation: &'a Simulation) -> Self {
+        let settlement = simulation.settlement();
+        let quarter = &settlement.quarters[0];
+        let now = simulation.now().0 as f64;
+        let people =
+            quarter.residents.clone().filter_map(|id| simulation.villager(VillagerId(id))).map(
+                |villager| {
+                    let body = villager.body(now);
+                    let interest =
+                        if matches!(body.doing, Doing::Performing { .. }) { 1.0 } else { 0.8 };
+                    Subject {
+                        middle: settlement.locate(body.position) + Vec3::Y * 0.8,
+                        facing: body.facing,
+                        interest,
+                    }
+                },
+            );
+        let objects = quarter.objects.clone().map(|index| {
+            let object = &settlement.objects[index];
+            let busy = object.core.is_some() && simulation.object(ObjectId::new(index)).in_use;
+            let middle = settlement.locate(object.position) + Vec3::Y * 0.6;
+            Subject { middle, facing: Vec2::ZERO, interest: if busy { 1.6 } else { 0.4 } }
+        });
+        Self {
+            settlement,
+            quarter,
+            subjects: people.chain(objects).collect(),
+            sun: simulation.sun(now),
+        }
+    }
+
+    /// Scores each way of facing from one place, by the subjects seen and by `bonus`.
+    fn survey(
+        &self,
+        position: Position,
+        pitch: f32,
+        wanted: impl Fn(Vec2) -> bool,
+        bonus: impl Fn(Vec3, Vec2) -> f32,
+    ) -> impl Iterator<Item = (f32, Visitor)> {
+        let eye = self.settlement.locate(position) + Vec3::Y * EYE_HEIGHT;
+        let is_seen = |subject: &&Subject| {
+            subject.middle.distance(eye) < 30.0 && is_in_sight(self.settlement, eye, subject.middle)
+        };
+        let seen: Vec<_> = self.subjects.iter().filter(is_seen).copied().collect();
+        compass(24).map(move |heading| {
+            let worth = |subject: &Subject| {
+                let offset = subject.middle.xz() - eye.xz();
+                let (distance, centred) =
+                    (offset.length(), offset.normalize_or(heading).dot(heading));
+                let crowding = ramp(3.2, 1.5, distance) * ramp(0.3, 0.75, centred);
+                let face_on = 1.0 - 0.45 * subject.facing.dot(heading);
+                let interest =
+                    subject.interest * if wanted(subject.middle.xz()) { 1.0 } else { 0.15 };
+                interest * face_on * ramp(0.8, 0.9, centred) / (1.0 + (distance / 7.0).powi(2))
+                    - 3.0 * crowding
+            };
+            // A crowd is worth less than the sum of its members, so that the setting counts too.
+            let subjects: f32 = seen.iter().map(worth).sum();
+            let sidelight = -0.7 * (self.sun.xz().normalize_or_zero().dot(heading) + 0.35).abs();
+            let score = subjects.min(2.0 * subjects.abs().sqrt()) + sidelight + bonus(eye, heading);
+            (score, Visitor::standing(position, heading, pitch))
+        })
+    }
+
+    /// Standing room within `radius` of `centre`, `spacing` apart.
+    fn ground(&self, centre: Vec2, radius: f32, spacing: f32) -> impl Iterator<Item = Position> {
+        let steps = (radius / spacing) as i32;
+        (-steps..=steps)
+            .flat_map(move |x| {
+                (-steps..=steps).map(move |y| centre + IVec2::new(x, y).as_vec2() * spacing)
+            })
+            .filter(move |point| {
+                point.distance(centre) <= radius && self.settlement.is_open_ground(*point, 0.7)
+            })
+            .map(Position::on_ground)
+    }
+
+    fn is_open(&self, eye: Vec3, offset: Vec2) -> f32 {
+        is_in_sight(self.settlement, eye, eye + lift(offset, 0.0)).into()
+    }
+
+    fn lane(&self) -> Option<Visitor> {
+        let walled = |eye, heading: Vec2| {
+            let shut = |angle: f32, metres: f32| {
+                1.0 - self.is_open(eye, Vec2::from_angle(angle).rotate(heading) * metres)
+            };
+            let sides = shut(0.5, 11.0) + shut(-0.5, 11.0);
+            let cramped = shut(0.0, 15.0)
+                + shut(0.2, 9.0)
+                + shut(-0.2, 9.0)
+                + shut(0.55, 2.5)
+                + shut(-0.55, 2.5);
+            1.1 * sides + 0.8 * shut(0.0, 45.0) - 2.0 * cramped
+        };
+        let places = self.ground(self.quarter.centre, self.quarter.radius.max(12.0), 1.5);
+        best(places.flat_map(|position| self.survey(position, -0.02, |_| true, walled)))
+    }
+
+    fn district(&self, district: &District) -> Option<Visitor> {
+        let terrain = &self.settlement.terrain;
+        let on_bank = terrain.shore_distance(district.centre) < district.radius;
+        let wanted = |point: Vec2| point.distance(district.centre) < 1.2 * district.radius;
+        let setting = |eye: Vec3, heading: Vec2| {
+            let wet = |angle: f32| {
+                f32::from(
+                    terrain
+                        .shore_distance(eye.xz() + Vec2::from_angle(angle).rotate(heading) * 14.0)
+                        < 0.0,
+                )
+            };
+            let water = if on_bank { 1.2 * wet(0.4).max(wet(-0.4)) } else { 0.0 };
+            water + 2.0 * self.is_open(eye, heading * 7.0) - 0.5 * self.is_open(eye, heading * 60.0)
+        };
+        let places =
+            self.ground(district.centre, 1.3 * district.radius + 2.0, 1.0 + district.radius / 20.0);
+        best(places.flat_map(|position| self.survey(position, -0.09, wanted, setting)))
+    }
+
+    fn interior(&self) -> Option<Visitor> {
+        best(self.quarter.buildings.clone().flat_map(|index| {
+            let hall = self.settlement.buildings[index].rooms[0];
+            [(0.6, 0.9), (-0.6, -0.9), (-0.6, 0.75), (0.6, -0.75)].into_iter().flat_map(
+                move |corner| {
+                    let point = hall.to_world(hall.half * Vec2::from(corner));
+                    let position =
+                        Position { point, surface: Surface::Room(BuildingId::new(index), 0) };
+                    let inward = (hall.centre - point).normalize();
+                    self.survey(
+                        position,
+                        -0.08,
+                        |_| true,
+                        move |_, heading| 30.0 * heading.dot(inward),
+                    )
+                },
+            )
+        }))
+    }
+
+    fn rooftop(&self) -> Option<Visitor> {
+        let moon = moon_opposite(self.sun).xz().normalize_or_zero();
+        best(self.quarter.buildings.clone().flat_map(|index| {
+            let terrace = self.settlement.buildings[index].terrace().grown(-0.6);
+            terrace.corners().into_iter().flat_map(move |point| {
+                let position = Position { point, surface: Surface::Roof(BuildingId::new(index)) };
+                let inward = (self.quarter.centre - point).normalize_or_zero();
+                self.survey(
+                    position,
+                    0.03,
+                    |_| true,
+                    move |_, heading| heading.dot(moon) + heading.dot(inward),
+                )
+            })
+        }))
+    }
+
+    /// From over the river, with the sun to one side.
+    fn aerial(&self) -> Visitor {
+        let reach = 1.7 * self.quarter.radius + 52.0;
+        let outward = Vec2::new(0.55 * self.sun.x.signum(), -0.85).normalize();
+        let position = Position::on_ground(self.quarter.centre + outward * reach);
+        Visitor { eye_height: 0.36 * reach, ..Visitor::standing(position, -outward, -0.345) }
+    }
+}
