@@ -1,7 +1,7 @@
 // Flames, their glow and their smoke, on quads that turn to the camera. A vertex's normal is its
 // offset from the fire, which keeps the mesh's bounds true; its colour's red is a phase.
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, noise}
+#import ubaid::scene::{Vertex, daylight, fade, noise}
 #import ubaid::light::develop
 
 struct Fragment {
@@ -42,8 +42,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     }
     let off_centre = abs(across + (swirl.g - 0.5) * 1.4 * up);
     let fuel = (1.0 - up) * (0.55 + swirl.r) - off_centre * off_centre * 1.5 - up * 0.15;
-    let heat = saturate(fuel * smoothstep(0.0, 0.1, up) * smoothstep(1.0, 0.75, abs(across)));
-    let colour = mix(vec3(1.0, 0.13, 0.01), vec3(1.0, 0.72, 0.16), smoothstep(0.2, 0.85, heat));
+    let heat = saturate(fuel * smoothstep(0.0, 0.1, up) * fade(0.75, 1.0, abs(across)));
+    let colour = mix(vec3(1.0, 0.2, 0.01), vec3(1.0, 0.78, 0.22), smoothstep(0.15, 0.7, heat));
     let alpha = smoothstep(0.08, 0.28, heat);
-    return vec4(colour * alpha, alpha * 0.9);
+    return vec4(colour * alpha, alpha * 0.7);
 }

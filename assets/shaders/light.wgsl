@@ -5,7 +5,7 @@
 #import ubaid::scene::daylight
 
 // Per metre. Half of a thing's colour is left at about 900 m.
-const HAZE_DENSITY: f32 = 0.00075;
+const HAZE_DENSITY: f32 = 0.00065;
 const FIRE_COLOUR: vec3<f32> = vec3(1.0, 0.42, 0.12);
 
 // The clear sky, without discs, clouds or stars.
@@ -41,7 +41,7 @@ fn firelight(position: vec3<f32>, normal: vec3<f32>, outdoors: f32) -> vec3<f32>
         let facing = saturate(dot(normal, ray) * inverseSqrt(squared + 0.001) * 0.8 + 0.2);
         // Fires cast no shadows, so each lights only its own side of the walls.
         let side = select(1.0 - outdoors, outdoors, fire.w > 0.0);
-        total += abs(fire.w) * facing * side / (1.2 + squared);
+        total += abs(fire.w) * facing * side / (0.8 + squared * (1.0 + 0.02 * squared));
     }
     return FIRE_COLOUR * total;
 }
@@ -62,8 +62,8 @@ fn incoming(
     let open_air = mix(daylight.bounce, daylight.fill, 0.5 + 0.5 * bumped.y);
     // Walls that face away from the sun catch what the sunlit ones throw back.
     let thrown = daylight.bounce * 0.3 * saturate(-dot(bumped.xz, daylight.key_direction.xz));
-    let room = (daylight.bounce * 0.75 + daylight.fill * 0.45)
-        * (0.85 + dot(bumped, vec3(0.2, 0.2, 0.12)));
+    let room = (daylight.bounce * 0.9 + daylight.fill * 0.55)
+        * (0.85 + dot(bumped, vec3(0.25, 0.3, 0.15)));
     let ambient = mix(room, open_air + thrown, outdoors) * openness;
     return direct + ambient + firelight(position, bumped, outdoors);
 }
@@ -71,5 +71,5 @@ fn incoming(
 // A filmic curve from scene light to the display.
 fn develop(light: vec3<f32>) -> vec3<f32> {
     let exposed = max(light * daylight.exposure, vec3(0.0));
-    return saturate(exposed * (2.4 * exposed + 0.16) / (exposed * (2.35 * exposed + 0.75) + 0.22));
+    return saturate(exposed * (2.55 * exposed + 0.2) / (exposed * (2.35 * exposed + 0.8) + 0.23));
 }

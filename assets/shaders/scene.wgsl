@@ -38,6 +38,11 @@ fn noise(place: vec2<f32>) -> vec4<f32> {
     return textureSample(finishes, finish_sampler, place, NOISE);
 }
 
+// Falls smoothly from 1 at `near` to 0 at `far`.
+fn fade(near: f32, far: f32, value: f32) -> f32 {
+    return 1.0 - smoothstep(near, far, value);
+}
+
 // What `Sketch` builds.
 struct Vertex {
     @builtin(instance_index) instance: u32,

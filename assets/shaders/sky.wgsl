@@ -1,6 +1,6 @@
 // The sky: sun, clouds, moon and stars, on a dome at infinity.
 #import bevy_pbr::mesh_view_bindings::view
-#import ubaid::scene::{Vertex, daylight, noise}
+#import ubaid::scene::{Vertex, daylight, fade, noise}
 #import ubaid::light::{sky_colour, develop}
 
 struct Fragment {
@@ -51,7 +51,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var light = sky_colour(normalize(vec3(direction.x, max(direction.y, 0.001), direction.z)));
 
     let from_sun = length(direction - daylight.sun);
-    let sun = 14.0 * smoothstep(0.019, 0.015, from_sun) + 1.2 * exp(-from_sun * 22.0);
+    let sun = 14.0 * fade(0.015, 0.019, from_sun) + 1.2 * exp(-from_sun * 22.0);
     light += (daylight.glow + 0.2) * sun * risen * (1.0 - daylight.night);
 
     let layer = direction.xz / (max(direction.y, 0.0) + 0.14) * vec2(0.075, 0.12)
@@ -60,8 +60,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let fine = noise(layer * 3.7 + coarse.gb * 0.05);
     if daylight.night > 0.0 {
         let from_moon = length(direction - daylight.moon);
-        let disc = smoothstep(0.021, 0.019, from_moon);
-        let sea = smoothstep(0.016, 0.002, length(direction - daylight.moon - vec3(0.004, 0.006, 0.002)));
+        let disc = fade(0.019, 0.021, from_moon);
+        let sea = fade(0.002, 0.016, length(direction - daylight.moon - vec3(0.004, 0.006, 0.002)));
         let moon = vec3(1.0, 0.96, 0.85) * disc * (0.75 - 0.45 * sea)
             + vec3(0.035, 0.045, 0.065) * exp(-from_moon * 9.0);
         let clear = smoothstep(0.02, 0.25, direction.y);

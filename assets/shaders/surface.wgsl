@@ -51,10 +51,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let upright = abs(normal.y) < 0.7;
 
     // Outdoors, plaster has fallen in patches and shows the brick.
-    let decay = select(0.0, broad.g * in.colour.a, finish == PLASTER && upright);
-    let bare = decay > 0.66;
+    let decay = select(0.0, broad.g * saturate(in.colour.a * 1.6), finish == PLASTER && upright);
+    let bare = decay > 0.62;
     let grain = textureSample(finishes, finish_sampler, in.detail.xy, select(finish, BRICK, bare));
-    let rim = 1.0 - 0.22 * smoothstep(0.69, 0.66, decay) * f32(bare);
+    let rim = 1.0 - 0.22 * (1.0 - smoothstep(0.62, 0.65, decay)) * f32(bare);
 
     // Earth carries a second pattern, for where the ground is green.
     let green = select(0.0, saturate((in.colour.g / in.colour.r - 0.8) * 3.0), finish == EARTH);

@@ -1,6 +1,6 @@
 // The river. A vertex's colour holds the water's depth and the distance from the bank, in metres.
 #import bevy_pbr::{mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, noise}
+#import ubaid::scene::{Vertex, daylight, fade, noise}
 #import ubaid::light::{sky_colour, haze_at, sun_visibility, firelight, develop}
 
 struct Fragment {
@@ -35,18 +35,18 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let sun = sun_visibility(in.position, vec3(0.0, 1.0, 0.0), in.clip.xy);
     let light = daylight.fill + daylight.key * sun * max(daylight.key_direction.y, 0.0)
         + firelight(in.position, normal, 1.0);
-    let body = mix(vec3(0.17, 0.145, 0.08), vec3(0.04, 0.095, 0.085), saturate(in.bed.x * 0.9)) * light;
+    let body = mix(vec3(0.17, 0.145, 0.08), vec3(0.055, 0.11, 0.085), saturate(in.bed.x * 0.9)) * light;
 
     // A mirrored ray that is still low where it reaches the bank shows reeds instead of sky.
     let approach = max(dot(mirrored.xz, in.shoreward), 0.001);
     let clearance = mirrored.y * in.bed.y / approach;
-    let bank = smoothstep(3.0, 1.6, clearance + (swell.r - 0.5) * 2.0);
+    let bank = fade(1.6, 3.0, clearance + (swell.r - 0.5) * 2.0);
     let reeds = vec3(0.06, 0.085, 0.03) * (daylight.fill + daylight.key * 0.3);
     let sky = sky_colour(normalize(mirrored + vec3(0.0, 0.12, 0.0)));
     let glint = pow(saturate(dot(mirrored, daylight.key_direction)), 350.0) * sun * 2.5;
     let reflected = mix(sky + daylight.key * glint, reeds, bank * 0.85);
 
     let grazing = 1.0 - saturate(-dot(ray, normal));
-    let colour = mix(body, reflected, 0.14 + 0.7 * grazing * grazing * grazing);
+    let colour = mix(body, reflected, 0.12 + 0.72 * grazing * grazing * grazing);
     return vec4(develop(mix(colour, in.haze.rgb, in.haze.a)), smoothstep(0.0, 0.22, in.bed.x));
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::mpsc::{Receiver, SyncSender, sync_channel},
     thread::JoinHandle,
 };
@@ -32,10 +32,7 @@ impl Reel {
         let (queue, frames) = sync_channel(QUEUE);
         let writer = std::thread::spawn(move || match destination {
             Destination::Video(file) => write_video(file, fps, frames),
-            Destination::Frames(folder) => frames.iter().try_fold(0, |count, (number, picture)| {
-                picture.save(folder.join(format!("frame_{number:05}.png")))?;
-                Ok(count + 1)
-            }),
+            Destination::Frames(folder) => write_frames(&folder, frames),
         });
         Self { queue, writer }
     }
@@ -60,6 +57,20 @@ impl Reel {
         drop(self.queue);
         self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
+}
+
+fn write_frames(folder: &Path, frames: Receiver<Frame>) -> Result<u64, CaptureError> {
+    let path = |number: u64| folder.join(format!("frame_{number:05}.png"));
+    let mut count = 0;
+    for (number, picture) in frames {
+        picture.save(path(number))?;
+        count += 1;
+    }
+    // The tail of a longer, earlier take would pass for part of this one.
+    for stale in (count..).map(path).take_while(|path| path.exists()) {
+        std::fs::remove_file(stale)?;
+    }
+    Ok(count)
 }
 
 /// A gap in the numbers is filled with the frame before it, so that the video keeps true time.

@@ -1,7 +1,7 @@
 //! `ubaid record`: a frame-exact video, gliding from a view while the village runs at 1x.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     path::{PathBuf, is_separator},
 };
 
@@ -76,11 +76,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let opening = args.drawing.open(&args.scene, args.panel)?;
     let mut studio = Studio::open(opening, size, panel_if(args.panel)).map_err(Failure::running)?;
     let destination = if as_frames {
-        fs::create_dir_all(&args.out).map(|()| Destination::Frames(args.out.clone()))
+        Destination::Frames(args.out.clone())
     } else {
-        File::create(&args.out).map(Destination::Video)
+        Destination::Video(File::create(&args.out).map_err(|error| cannot_write(&error))?)
     };
-    let reel = Reel::start(destination.map_err(|error| cannot_write(&error))?, args.fps);
+    let reel = Reel::start(destination, args.fps);
     let filmed = film(&mut studio, &reel, args.seconds, args.fps);
     let frames = reel.finish().map_err(|error| cannot_write(&error))?;
     filmed?;

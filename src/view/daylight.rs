@@ -72,14 +72,14 @@ pub struct Firelight {
 /// By the sine of the sun's elevation: sunlight, zenith, horizon, glow, fill and bounce.
 #[rustfmt::skip]
 const HOURS: [(f32, [[f32; 3]; 6]); 6] = [
-    (-0.25, [[0.0, 0.0, 0.0], [0.003, 0.006, 0.018], [0.012, 0.019, 0.04], [0.0, 0.0, 0.0], [0.03, 0.047, 0.1], [0.016, 0.022, 0.042]]),
+    (-0.25, [[0.0, 0.0, 0.0], [0.003, 0.006, 0.018], [0.012, 0.019, 0.04], [0.0, 0.0, 0.0], [0.018, 0.034, 0.085], [0.01, 0.017, 0.038]]),
     (-0.09, [[0.0, 0.0, 0.0], [0.014, 0.025, 0.08], [0.08, 0.07, 0.12], [0.4, 0.11, 0.04], [0.09, 0.1, 0.19], [0.05, 0.045, 0.06]]),
     (0.0, [[0.0, 0.0, 0.0], [0.05, 0.09, 0.23], [0.34, 0.23, 0.23], [1.1, 0.33, 0.07], [0.26, 0.25, 0.36], [0.17, 0.12, 0.11]]),
-    (0.08, [[2.0, 0.95, 0.36], [0.07, 0.16, 0.38], [0.55, 0.42, 0.34], [1.1, 0.48, 0.12], [0.3, 0.33, 0.46], [0.3, 0.21, 0.14]]),
-    (0.3, [[2.25, 1.7, 1.1], [0.08, 0.23, 0.6], [0.68, 0.66, 0.62], [0.6, 0.42, 0.2], [0.33, 0.42, 0.6], [0.44, 0.33, 0.22]]),
-    (0.8, [[1.75, 1.58, 1.3], [0.08, 0.25, 0.66], [0.68, 0.7, 0.7], [0.3, 0.26, 0.18], [0.34, 0.44, 0.62], [0.56, 0.44, 0.3]]),
+    (0.08, [[2.0, 0.95, 0.36], [0.07, 0.16, 0.38], [0.66, 0.48, 0.36], [1.1, 0.48, 0.12], [0.38, 0.38, 0.52], [0.34, 0.23, 0.16]]),
+    (0.3, [[2.1, 1.55, 0.98], [0.07, 0.23, 0.64], [0.92, 0.84, 0.74], [0.6, 0.42, 0.2], [0.44, 0.48, 0.66], [0.48, 0.35, 0.24]]),
+    (0.8, [[1.3, 1.12, 0.85], [0.06, 0.24, 0.7], [0.86, 0.86, 0.84], [0.3, 0.26, 0.18], [0.38, 0.43, 0.58], [0.54, 0.41, 0.28]]),
 ];
-const MOONLIGHT: Vec3 = Vec3::new(0.075, 0.11, 0.19);
+const MOONLIGHT: Vec3 = Vec3::new(0.045, 0.08, 0.16);
 
 fn raise_sky(mut commands: Commands, materials: Res<Materials>, mut meshes: ResMut<Assets<Mesh>>) {
     // Negative radii turn the dome inside out.
@@ -165,7 +165,9 @@ fn gather_fires(
     for (index, (_, fire)) in burning.into_iter().enumerate() {
         let flicker = 0.8 + 0.4 * smooth(Vec2::new(daylight.seconds * 7.0, fire.position.x), 0);
         let side = if fire.indoors { -1.0 } else { 1.0 };
-        daylight.fires[index] = fire.position.extend(fire.strength * flicker * side);
+        // Exposure changes far less from night to day than real light does, so fires make up the rest.
+        let dimming = if fire.indoors { 0.45 } else { 0.2 }.lerp(1.0, daylight.night);
+        daylight.fires[index] = fire.position.extend(fire.strength * flicker * dimming * side);
     }
 }
 

@@ -34,12 +34,17 @@ pub enum Finish {
     Glow,
     Zigzags,
     Lozenges,
+    /// The stubs of old fronds on a palm's trunk.
+    Scales,
 }
 
 impl Finish {
-    const ALL: [Self; 12] = {
+    const ALL: [Self; 13] = {
         use Finish::*;
-        [Noise, Plain, Plaster, Brick, Earth, Matting, Wood, Cloth, Leaf, Glow, Zigzags, Lozenges]
+        [
+            Noise, Plain, Plaster, Brick, Earth, Matting, Wood, Cloth, Leaf, Glow, Zigzags,
+            Lozenges, Scales,
+        ]
     };
 
     /// The metres that one tile covers; `None` for a motif, which is fitted to its pot.
@@ -66,8 +71,8 @@ impl Finish {
                 let smear = octaves(at, 6, 4, 4) - 0.5;
                 let streak = tiling(at * Vec2::new(28.0, 2.0), IVec2::new(28, 2), 5) - 0.5;
                 let crack = cracks(at, 4) * ramp(0.55, 0.7, octaves(at, 3, 2, 6));
-                let brightness = 1.0 + 0.14 * smear + 0.05 * streak + 0.12 * speck - 0.2 * crack;
-                (brightness, 7.0 * smear + 0.4 * speck - 0.4 * crack)
+                let brightness = 1.0 + 0.22 * smear + 0.09 * streak + 0.16 * speck - 0.16 * crack;
+                (brightness, 3.0 * smear + 0.22 * speck - 0.3 * crack)
             }
             Self::Brick => {
                 let course = at.y * 16.0 + 0.3 * octaves(at, 8, 2, 7);
@@ -96,6 +101,12 @@ impl Finish {
             Self::Wood => {
                 let fibre = tiling(at * Vec2::new(48.0, 3.0), IVec2::new(48, 3), 13) - 0.5;
                 (1.0 + 0.5 * fibre + 0.15 * speck, 1.6 * fibre)
+            }
+            Self::Scales => {
+                let lattice =
+                    Vec2::new(at.x + at.y, at.y - at.x) * 5.0 + 0.5 * octaves(at, 6, 2, 19);
+                let up = lattice.fract_gl().element_sum() / 2.0;
+                (0.55 + 0.9 * up + 0.3 * speck, 2.5 * up)
             }
             Self::Cloth => {
                 let warp = tiling(at * Vec2::new(90.0, 6.0), IVec2::new(90, 6), 14);

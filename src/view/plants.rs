@@ -48,7 +48,7 @@ fn palm(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
         .collect();
     sketch.sheet(
         &Grid::tube(&trunk, if detail > 0.6 { 7 } else { 4 }),
-        Paint::new(0x7d654a, Finish::Wood),
+        Paint::new(0x7d654a, Finish::Scales),
     );
 
     let crown = trunk[rings].xyz();
@@ -136,23 +136,23 @@ fn reeds(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
 }
 
 fn barley(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
-    let ripe = rgb(0xd2b56b).lerp(rgb(0xb5ad58), dice.between(0.0, 1.0));
-    for _ in 0..6 {
+    let ripe = rgb(0xcfa858).lerp(rgb(0xb8a052), dice.between(0.0, 1.0));
+    for _ in 0..8 {
         let foot = root + dice.heading() * dice.between(0.0, 0.3);
         let top = foot + Vec3::Y * dice.between(0.5, 0.72) + dice.heading() * 0.1;
         sketch.blade(
             &[foot, top + Vec3::Y * 0.06],
-            dice.heading() * 0.022,
-            [rgb(0x7f8a3c), ripe],
+            dice.heading() * 0.014,
+            [rgb(0x7a7a38), ripe],
             [0.0, 0.04],
         );
         let ear = [top - Vec3::Y * 0.04, top + Vec3::Y * 0.16 + dice.heading() * 0.07];
-        sketch.blade(&ear, dice.heading() * 0.018, [ripe, ripe * 1.25], [0.035, 0.055]);
+        sketch.blade(&ear, dice.heading() * 0.014, [ripe, ripe * 1.25], [0.035, 0.055]);
     }
 }
 
 fn grass(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
-    let green = rgb(0x7c9a46).lerp(rgb(0xb4aa62), dice.between(0.0, 1.0));
+    let green = rgb(0x66843c).lerp(rgb(0x9a9a52), dice.between(0.0, 1.0));
     let height = dice.between(0.14, 0.4);
     for _ in 0..7 {
         let out = dice.heading();
@@ -176,13 +176,13 @@ fn tamarisk(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
         if detail > 0.4 {
             sketch.pole(root, end, 0.02, Paint::new(0x66503c, Finish::Wood));
         }
-        for _ in 0..(60.0 * detail * detail).max(4.0) as usize {
+        for _ in 0..(70.0 * detail * detail).max(4.0) as usize {
             let up = dice.between(0.3, 1.05);
             let from = root.lerp(end, up) + dice.heading() * dice.between(0.0, 0.16) * size;
             let tip = from
                 + (dice.heading() + Vec3::Y * dice.between(0.0, 1.2)) * size * 0.15
                     / detail.max(0.2).sqrt();
-            let side = (dice.heading() + Vec3::Y * 0.4) * size * 0.02 / detail.max(0.15);
+            let side = (dice.heading() + Vec3::Y * 0.4) * size * 0.013 / detail.max(0.15);
             sketch.blade(&[from, tip], side, [green * 0.65 * up, green * 1.15], [0.02, 0.05]);
         }
     }

@@ -189,6 +189,8 @@ struct Subject {
     /// Zero for an object.
     facing: Vec2,
     interest: f32,
+    /// Whether it would block the view from close by.
+    bulky: bool,
 }
 
 struct Scout<'a> {
@@ -214,6 +216,7 @@ impl<'a> Scout<'a> {
                         middle: settlement.locate(body.position) + Vec3::Y * 0.8,
                         facing: body.facing,
                         interest,
+                        bulky: false,
                     }
                 },
             );
@@ -221,7 +224,12 @@ impl<'a> Scout<'a> {
             let object = &settlement.objects[index];
             let busy = object.core.is_some() && simulation.object(ObjectId::new(index)).in_use;
             let middle = settlement.locate(object.position) + Vec3::Y * 0.6;
-            Subject { middle, facing: Vec2::ZERO, interest: if busy { 1.6 } else { 0.4 } }
+            Subject {
+                middle,
+                facing: Vec2::ZERO,
+                interest: if busy { 1.6 } else { 0.4 },
+                bulky: object.core.is_some(),
+            }
         });
         Self {
             settlement,
@@ -249,7 +257,9 @@ impl<'a> Scout<'a> {
                 let offset = subject.middle.xz() - eye.xz();
                 let (distance, centred) =
                     (offset.length(), offset.normalize_or(heading).dot(heading));
-                let crowding = ramp(3.2, 1.5, distance) * ramp(0.3, 0.75, centred);
+                let blocking =
+                    f32::from(subject.bulky) * ramp(8.0, 4.0, distance) * ramp(0.6, 0.97, centred);
+                let crowding = ramp(3.2, 1.5, distance) * ramp(0.3, 0.75, centred) + 0.7 * blocking;
                 let face_on = 1.0 - 0.45 * subject.facing.dot(heading);
                 let interest =
                     subject.interest * if wanted(subject.middle.xz()) { 1.0 } else { 0.15 };
@@ -357,9 +367,9 @@ impl<'a> Scout<'a> {
 
     /// From over the river, with the sun to one side.
     fn aerial(&self) -> Visitor {
-        let reach = 1.7 * self.quarter.radius + 52.0;
+        let reach = 1.4 * self.quarter.radius + 38.0;
         let outward = Vec2::new(0.55 * self.sun.x.signum(), -0.85).normalize();
         let position = Position::on_ground(self.quarter.centre + outward * reach);
-        Visitor { eye_height: 0.36 * reach, ..Visitor::standing(position, -outward, -0.345) }
+        Visitor { eye_height: 0.33 * reach, ..Visitor::standing(position, -outward, -0.31) }
     }
 }

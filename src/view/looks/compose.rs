@@ -233,7 +233,7 @@ impl Composer<'_> {
             Form::Plant(plant) => plant.grow(&mut solid, Vec3::ZERO, 1.0, &mut self.dice),
             &Form::Flame(height) => {
                 flames(&mut layer.flames, foot, height, &mut self.dice);
-                layer.fire = Some((foot + Vec3::Y * (0.25 + 0.5 * height), 2.0 + 9.0 * height));
+                layer.fire = Some((foot + Vec3::Y * (0.25 + 0.5 * height), 0.3 + 11.0 * height));
             }
             &Form::Smoke(height) => {
                 let size = Vec2::new(0.25, 1.0) * height;

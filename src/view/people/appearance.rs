@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Undyed linen and wool, hide, and ochre, in the order of the `cloth_tint` gene.
-const CLOTHS: [u32; 6] = [0x8f6a48, 0xd8ccb0, 0xb8743f, 0xe4dcc6, 0xa8503a, 0xc9b38a];
+const CLOTHS: [u32; 6] = [0x7a5a3c, 0xd8ccb0, 0xb48a4e, 0xded3ba, 0x9a5240, 0xc9b38a];
 const TRIMS: [u32; 5] = [0x9c4630, 0x4a3a2c, 0xb5853c, 0x7d3a2e, 0x6a6e48];
 
 pub struct Appearance {
@@ -46,7 +46,7 @@ impl Appearance {
 
         let mut looks = [Vec4::new(1.0, 1.0, 1.0, 0.0); 6];
         for (dye, colour) in [
-            (Dye::Skin, rgb(0xc08f68).lerp(rgb(0x85583a), share("skin_tone"))),
+            (Dye::Skin, rgb(0xba8862).lerp(rgb(0x80553a), share("skin_tone"))),
             (Dye::Hair, hair),
             (Dye::Cloth, pick(&CLOTHS, 14.0)),
             (Dye::Trim, pick(&TRIMS, 57.0)),

@@ -71,12 +71,12 @@ fn furnish(id: BuildingId, house: &Building, dice: &mut Dice, placed: &mut Vec<P
         }
     }
     placed.push((
-        "lamp",
+        "hall_lamp",
         in_hall(hall.to_world(Vec2::new(hall.half.x, 0.22 * hall.half.y))),
         -hall.axis,
     ));
     for door in house.doors.iter().filter(|door| door.from.is_none()) {
         let beside = door.centre - door.inward * 0.25 - door.inward.perp() * 0.8;
-        placed.push(("lamp", Position::on_ground(beside), -door.inward));
+        placed.push(("door_lamp", Position::on_ground(beside), -door.inward));
     }
 }

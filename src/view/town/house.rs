@@ -21,7 +21,7 @@ const STEP_RISE: f32 = 0.22;
 
 fn plaster(house: &Building) -> Paint {
     let mut dice = Dice::at(house.outline.centre);
-    let colour = rgb(0xb8946a).lerp(rgb(0xc4a880), dice.between(0.0, 1.0));
+    let colour = rgb(0xb68e64).lerp(rgb(0xc0a078), dice.between(0.0, 1.0));
     Paint { colour, finish: Finish::Plaster }
 }
 
@@ -57,36 +57,36 @@ pub fn silhouettes(houses: &[Building]) -> Sketch {
 }
 
 pub fn whole(house: &Building) -> Sketch {
-    let mut sketch = Sketch::default();
     let paint = plaster(house);
+    // Walls have a side indoors; everything else that is plastered stands in the open.
+    let (mut sketch, mut exposed) = (Sketch::default(), Sketch::default());
     for wall in &house.walls {
-        // A lintel reaches into its neighbours, so that only true corners are rounded.
+        let rect = wall.rect;
+        // All but lintels reach down into what they stand on, which leaves no crack.
         let is_lintel = wall.bottom > house.floor && wall.bottom < house.roof;
-        let mut rect = wall.rect;
-        if is_lintel {
-            let length = rect.half.max_position();
-            rect.half[length] += 2.0 * ROUNDING;
+        let bottom = if is_lintel { wall.bottom } else { wall.bottom - 0.3 };
+        if wall.bottom >= house.roof || !house.outline.contains(rect.centre) {
+            mass(&mut exposed, rect.grown(0.025), [bottom, wall.top], ROUNDING, CELL, paint);
+        } else {
+            // The corners of these are hidden in buttresses, and need no rounding.
+            mass(&mut sketch, rect, [bottom, wall.top - 0.03], 0.0, CELL, paint);
         }
-        let bottom = if is_lintel { wall.bottom } else { wall.bottom - 0.2 };
-        mass(
-            &mut sketch,
-            rect,
-            [bottom, wall.top - 0.03],
-            if is_inner(house, rect) { 0.0 } else { ROUNDING },
-            CELL,
-            paint,
-        );
     }
+    let terrace = Paint { finish: Finish::Earth, ..paint };
     mass(
-        &mut sketch,
+        &mut exposed,
         house.outline.grown(-0.12),
         [house.roof - SLAB, house.roof],
         0.0,
         CELL,
-        Paint { finish: Finish::Earth, ..paint.times(1.05) },
+        terrace,
     );
-    stairs(&mut sketch, house, paint);
-    buttresses(&mut sketch, house, paint);
+    stairs(&mut exposed, house, paint);
+    buttresses(&mut exposed, house, paint);
+    sketch.vertices.iter_mut().for_each(|vertex| vertex.openness = openness(house, vertex));
+    for vertex in sketch.append(&exposed, Affine3A::IDENTITY) {
+        vertex.openness = openness_outside(house, vertex);
+    }
     sketch.vertices.iter_mut().for_each(|vertex| weather(vertex, house));
 
     floors(&mut sketch, house);
@@ -96,10 +96,6 @@ pub fn whole(house: &Building) -> Sketch {
         vertex.openness = openness(house, vertex);
     }
     sketch
-}
-
-fn is_inner(house: &Building, rect: Rect) -> bool {
-    house.outline.grown(-1.0).contains(rect.centre)
 }
 
 fn stairs(sketch: &mut Sketch, house: &Building, paint: Paint) {
@@ -115,7 +111,7 @@ fn stairs(sketch: &mut Sketch, house: &Building, paint: Paint) {
     }
     mass(
         sketch,
-        house.stairs.landing.grown(0.14),
+        house.stairs.landing.grown(0.1),
         [house.roof - 0.5, house.roof - 0.01],
         0.0,
         f32::MAX,
@@ -125,21 +121,16 @@ fn stairs(sketch: &mut Sketch, house: &Building, paint: Paint) {
 
 /// Shallow piers, at the corners and along each wall where no door or stair is in the way.
 fn buttresses(sketch: &mut Sketch, house: &Building, paint: Paint) {
-    let corners = house.outline.grown(-0.24).corners();
+    let corners = house.outline.grown(-0.1).corners();
     let stairs = house.blocks()[1].grown(0.5);
     for side in 0..4 {
-        let (from, to) = (corners[side], corners[(side + 1) % 4]);
         for pier in 0..4 {
-            let centre = from.lerp(to, pier as f32 / 4.0);
+            let centre = corners[side].lerp(corners[(side + 1) % 4], pier as f32 / 4.0);
             if !stairs.contains(centre)
                 && house.doors.iter().all(|door| door.centre.distance(centre) > 0.95)
             {
-                // Set outward, so that it does not show in the room behind.
-                let centre = centre
-                    + house.outline.grown(-0.5).nearest(centre).move_towards(centre, 0.08)
-                    - house.outline.grown(-0.5).nearest(centre);
-                let rect = Rect { centre, half: Vec2::splat(0.3), axis: house.outline.axis };
-                mass(sketch, rect, [house.floor - 0.2, house.roof + 0.58], 0.09, 1.3, paint);
+                let rect = Rect { centre, half: Vec2::splat(0.27), axis: house.outline.axis };
+                mass(sketch, rect, [house.floor - 0.2, house.roof + 0.6], 0.1, 1.3, paint);
             }
         }
     }
@@ -148,7 +139,6 @@ fn buttresses(sketch: &mut Sketch, house: &Building, paint: Paint) {
 /// Makes plaster lean, sag, darken with damp and fall into shade, as a function of place alone, so
 /// that overlapping masses stay together.
 fn weather(vertex: &mut Vertex, house: &Building) {
-    vertex.openness = openness(house, vertex);
     let (point, height) = (vertex.position.xz(), vertex.position.y - house.floor);
     let wander = |scale: f32, salt| smooth(point / scale + height * 0.23, salt) - 0.5;
     let is_outside = vertex.openness > INDOORS + 0.05;
@@ -159,27 +149,30 @@ fn weather(vertex: &mut Vertex, house: &Building) {
         0.2 * wander(2.3, 25) * ramp(house.roof + 0.1, house.roof + 0.4, vertex.position.y);
 }
 
-fn openness(house: &Building, vertex: &Vertex) -> f32 {
-    let facing = vertex.position + vertex.normal * 0.3;
-    let point = facing.xz();
-    let height = vertex.position.y - house.floor;
-    if !house.outline.grown(-0.3).contains(point) {
-        return 0.62.lerp(1.0, ramp(0.0, 1.6, height));
-    }
-    if facing.y > house.roof - 0.1
-        && vertex.position.y > house.roof - 0.21
-        && (vertex.normal.y > 0.5 || !house.outline.grown(-0.4).contains(vertex.position.xz()))
-    {
-        let from_parapet = (house.outline.half - house.outline.to_local(point).abs()).min_element();
-        return 0.7.lerp(
+/// Least at the foot of a wall, and of a parapet.
+fn openness_outside(house: &Building, vertex: &Vertex) -> f32 {
+    let ahead = (vertex.position + vertex.normal * 0.3).xz();
+    let from_parapet = (house.outline.half - house.outline.to_local(ahead).abs()).min_element();
+    if from_parapet > 0.0 && vertex.position.y > house.roof - 1.0 {
+        0.7.lerp(
             1.0,
             ramp(0.2, 1.2, from_parapet).max(ramp(0.0, 0.5, vertex.position.y - house.roof)),
-        );
+        )
+    } else {
+        0.62.lerp(1.0, ramp(0.0, 1.6, vertex.position.y - house.floor))
+    }
+}
+
+fn openness(house: &Building, vertex: &Vertex) -> f32 {
+    let point = (vertex.position + vertex.normal * 0.3).xz();
+    let height = vertex.position.y - house.floor;
+    if !house.outline.grown(-0.25).contains(point) || vertex.position.y > house.roof {
+        return openness_outside(house, vertex);
     }
     // Indoors, light gathers in the middle of the hall and dies away in corners and under the roof.
     let from_middle = ramp(8.0, 1.0, point.distance(house.rooms[0].centre));
     INDOORS
-        * 0.5.lerp(1.0, from_middle)
+        * 0.65.lerp(1.0, from_middle)
         * (1.0 - 0.35 * ramp(1.6, 2.8, height))
         * (1.0 - 0.25 * ramp(0.6, 0.0, height) * (1.0 - vertex.normal.y.abs()))
 }
