@@ -1,5 +1,5 @@
-// Flames, their glow and their smoke, on quads that turn to the camera. A vertex's normal is its
-// offset from the fire, which keeps the mesh's bounds true; its colour's red is a phase.
+// Soft things on quads: flames, their glow and smoke, and the shade under people. A vertex's normal
+// is the part of its position that turns to the camera; its colour's red is a phase or a strength.
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
 #import ubaid::scene::{Vertex, daylight, fade, noise}
 #import ubaid::light::develop
@@ -31,14 +31,17 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let smoky = in.detail.z > 1.5;
     let rise = daylight.seconds * select(0.55, 0.07, smoky);
     let swirl = noise(vec2(across * 0.16 + in.detail.w, up * select(0.25, 0.6, smoky) - rise));
+    let middle = saturate(1.0 - length(vec2(across, up * 2.0 - 1.0)));
+    if in.detail.z > 2.5 {
+        return vec4(0.0, 0.0, 0.0, 0.6 * middle * middle * in.detail.w);
+    }
     if smoky {
         let spread = 1.0 - smoothstep(0.0, 0.25 + 0.55 * up, abs(across + (swirl.g - 0.5) * up));
-        let density = spread * smoothstep(0.0, 0.1, up) * (1.0 - up) * swirl.r * 0.6;
-        return vec4(develop(daylight.fill * 0.55 + daylight.key * 0.13) * density, density);
+        let density = spread * smoothstep(0.0, 0.1, up) * (1.0 - up) * smoothstep(0.2, 0.8, swirl.r) * 0.8;
+        return vec4(develop(daylight.fill * 0.6 + daylight.key * 0.22) * density, density);
     }
     if in.detail.z > 0.5 {
-        let glow = saturate(1.0 - length(vec2(across, up * 2.0 - 1.0)));
-        return vec4(vec3(1.0, 0.33, 0.06) * glow * glow * glow * (0.15 + 0.4 * daylight.night), 0.0);
+        return vec4(vec3(1.0, 0.33, 0.06) * middle * middle * middle * (0.15 + 0.4 * daylight.night), 0.0);
     }
     let off_centre = abs(across + (swirl.g - 0.5) * 1.4 * up);
     let fuel = (1.0 - up) * (0.55 + swirl.r) - off_centre * off_centre * 1.5 - up * 0.15;

@@ -4,13 +4,13 @@
 #import bevy_pbr::{mesh_view_bindings::view, shadows::fetch_directional_shadow}
 #import ubaid::scene::daylight
 
-// Per metre. Half of a thing's colour is left at about 900 m.
+// Per metre. Half of a thing's colour is left at about 950 m.
 const HAZE_DENSITY: f32 = 0.00065;
 const FIRE_COLOUR: vec3<f32> = vec3(1.0, 0.42, 0.12);
 
 // The clear sky, without discs, clouds or stars.
 fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
-    let low = exp(-5.0 * max(direction.y, 0.0));
+    let low = exp(-6.5 * max(direction.y, 0.0));
     let sunward = 0.5 + 0.5 * dot(direction, daylight.sun);
     let wide = sunward * sunward * sunward;
     let tight = wide * wide * wide * wide;
@@ -22,7 +22,7 @@ fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
 fn haze_at(position: vec3<f32>) -> vec4<f32> {
     let ray = position - view.world_position;
     let level = normalize(vec3(ray.x, 0.001, ray.z));
-    let depth = length(ray) * HAZE_DENSITY;
+    let depth = max(length(ray) - 40.0, 0.0) * HAZE_DENSITY;
     return vec4(sky_colour(level), 1.0 - exp(-depth * (1.0 + 0.25 * depth)));
 }
 
@@ -70,6 +70,10 @@ fn incoming(
 
 // A filmic curve from scene light to the display.
 fn develop(light: vec3<f32>) -> vec3<f32> {
-    let exposed = max(light * daylight.exposure, vec3(0.0));
+    // In the dark the eye loses colour, and what is left looks blue.
+    let brightness = dot(light, vec3(0.3, 0.55, 0.15));
+    let dim = daylight.night * 0.6 * (1.0 - smoothstep(0.01, 0.07, light.r));
+    let seen = mix(light, brightness * vec3(0.6, 1.0, 2.0), dim);
+    let exposed = max(seen * daylight.exposure, vec3(0.0));
     return saturate(exposed * (2.55 * exposed + 0.2) / (exposed * (2.35 * exposed + 0.8) + 0.23));
 }

@@ -17,7 +17,7 @@ struct Daylight {
     fill: vec3<f32>,
     bounce: vec3<f32>,
     // Position and strength; the strength is negative indoors.
-    fires: array<vec4<f32>, 8>,
+    fires: array<vec4<f32>, 16>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> daylight: Daylight;

@@ -69,10 +69,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     }
 
     let thickness = coarse.r * 0.72 + fine.g * 0.28;
-    let cover = smoothstep(0.53, 0.7, thickness) * smoothstep(0.01, 0.2, direction.y);
-    let lit = daylight.horizon * 0.75 + daylight.key * 0.17 + daylight.glow * 0.4 * exp(-from_sun);
+    let cover = smoothstep(0.56, 0.72, thickness) * smoothstep(0.01, 0.2, direction.y);
+    let lit = daylight.horizon * 0.95 + daylight.key * 0.25 * (1.0 - 0.7 * daylight.night) + daylight.glow * 0.4 * exp(-from_sun);
     let underside = mix(daylight.zenith, daylight.horizon, 0.65);
-    let cloud = mix(lit, underside, smoothstep(0.62, 0.85, thickness));
+    let cloud = mix(lit, underside, smoothstep(0.66, 0.9, thickness));
     light = mix(light, cloud, cover * 0.88);
 
     // A little grain hides the bands of a smooth gradient.

@@ -1,6 +1,6 @@
 // Ground, walls, plants and things: a vertex colour under a generated finish.
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW}
+#import ubaid::scene::{Vertex, daylight, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW}
 
 fn blown(vertex: Vertex) -> vec3<f32> {
     let place = (mesh_functions::get_world_from_local(vertex.instance) * vec4(vertex.position, 1.0)).xyz;
@@ -51,10 +51,12 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let upright = abs(normal.y) < 0.7;
 
     // Outdoors, plaster has fallen in patches and shows the brick.
-    let decay = select(0.0, broad.g * saturate(in.colour.a * 1.6), finish == PLASTER && upright);
-    let bare = decay > 0.62;
+    let course = floor(in.detail.y * 16.0);
+    let ragged = fract(floor(in.detail.x * 8.0 + course) * 0.618 + course * course * 0.273) - 0.5;
+    let decay = select(0.0, (broad.g + 0.045 * ragged) * saturate(in.colour.a * 1.6), finish == PLASTER && upright);
+    let bare = decay > 0.66;
     let grain = textureSample(finishes, finish_sampler, in.detail.xy, select(finish, BRICK, bare));
-    let rim = 1.0 - 0.22 * (1.0 - smoothstep(0.62, 0.65, decay)) * f32(bare);
+    let rim = 1.0 - 0.12 * fade(0.66, 0.68, decay) * f32(bare);
 
     // Earth carries a second pattern, for where the ground is green.
     let green = select(0.0, saturate((in.colour.g / in.colour.r - 0.8) * 3.0), finish == EARTH);

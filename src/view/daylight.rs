@@ -19,8 +19,10 @@ use super::{
 };
 
 const DAY_SECONDS: f64 = 86_400.0;
-/// The nearest fires that give light; `scene.wgsl` repeats the number.
-const LIT_FIRES: usize = 8;
+/// The most fires that give light at any quality; `scene.wgsl` repeats the number.
+pub(super) const LIT_FIRES: usize = 16;
+/// Metres within which a fire on the other side of the walls is worth lighting.
+const THROUGH_DOORS: f32 = 11.0;
 /// The shaders' clock wraps at this many seconds, to keep its precision.
 const WIND_PERIOD: f32 = 10_000.0;
 
@@ -72,14 +74,14 @@ pub struct Firelight {
 /// By the sine of the sun's elevation: sunlight, zenith, horizon, glow, fill and bounce.
 #[rustfmt::skip]
 const HOURS: [(f32, [[f32; 3]; 6]); 6] = [
-    (-0.25, [[0.0, 0.0, 0.0], [0.003, 0.006, 0.018], [0.012, 0.019, 0.04], [0.0, 0.0, 0.0], [0.018, 0.034, 0.085], [0.01, 0.017, 0.038]]),
+    (-0.25, [[0.0, 0.0, 0.0], [0.003, 0.006, 0.018], [0.012, 0.019, 0.04], [0.0, 0.0, 0.0], [0.026, 0.048, 0.12], [0.01, 0.017, 0.038]]),
     (-0.09, [[0.0, 0.0, 0.0], [0.014, 0.025, 0.08], [0.08, 0.07, 0.12], [0.4, 0.11, 0.04], [0.09, 0.1, 0.19], [0.05, 0.045, 0.06]]),
     (0.0, [[0.0, 0.0, 0.0], [0.05, 0.09, 0.23], [0.34, 0.23, 0.23], [1.1, 0.33, 0.07], [0.26, 0.25, 0.36], [0.17, 0.12, 0.11]]),
-    (0.08, [[2.0, 0.95, 0.36], [0.07, 0.16, 0.38], [0.66, 0.48, 0.36], [1.1, 0.48, 0.12], [0.38, 0.38, 0.52], [0.34, 0.23, 0.16]]),
-    (0.3, [[2.1, 1.55, 0.98], [0.07, 0.23, 0.64], [0.92, 0.84, 0.74], [0.6, 0.42, 0.2], [0.44, 0.48, 0.66], [0.48, 0.35, 0.24]]),
-    (0.8, [[1.3, 1.12, 0.85], [0.06, 0.24, 0.7], [0.86, 0.86, 0.84], [0.3, 0.26, 0.18], [0.38, 0.43, 0.58], [0.54, 0.41, 0.28]]),
+    (0.08, [[2.0, 0.95, 0.36], [0.07, 0.16, 0.38], [0.66, 0.48, 0.36], [1.1, 0.48, 0.12], [0.46, 0.41, 0.5], [0.34, 0.23, 0.16]]),
+    (0.3, [[1.9, 1.42, 0.95], [0.07, 0.23, 0.64], [0.92, 0.84, 0.74], [0.6, 0.42, 0.2], [0.54, 0.52, 0.62], [0.48, 0.35, 0.24]]),
+    (0.8, [[1.3, 1.12, 0.85], [0.06, 0.24, 0.7], [0.86, 0.86, 0.84], [0.3, 0.26, 0.18], [0.44, 0.45, 0.55], [0.54, 0.41, 0.28]]),
 ];
-const MOONLIGHT: Vec3 = Vec3::new(0.045, 0.08, 0.16);
+const MOONLIGHT: Vec3 = Vec3::new(0.1, 0.17, 0.32);
 
 fn raise_sky(mut commands: Commands, materials: Res<Materials>, mut meshes: ResMut<Assets<Mesh>>) {
     // Negative radii turn the dome inside out.
@@ -96,9 +98,9 @@ fn raise_sky(mut commands: Commands, materials: Res<Materials>, mut meshes: ResM
     });
 }
 
-/// The full moon stands opposite the sun, and a little to the south.
+/// The full moon stands opposite the sun, and low in the south, where it can be seen with the village.
 pub(super) fn moon_opposite(sun: Vec3) -> Vec3 {
-    (Vec3::Z * 0.45 - sun * Vec3::new(1.0, 0.8, 1.0)).normalize_or(Vec3::Y)
+    (Vec3::Z * 0.6 - sun * Vec3::new(1.0, 0.36, 1.0)).normalize_or(Vec3::Y)
 }
 
 fn follow_hour(
@@ -146,28 +148,37 @@ fn follow_hour(
 fn gather_fires(
     mut daylight: ResMut<Daylight>,
     fires: Query<(&Firelight, &Visibility)>,
+    quality: Res<Quality>,
     eye: Res<Eye>,
 ) {
     // By day a fire's light is lost a few metres away.
     let range = 20.0.lerp(150.0, daylight.night);
+    let focus = eye.position + eye.forward * if eye.indoors { 0.0 } else { 0.1 * range };
     let mut burning: Vec<_> = fires
         .iter()
         .filter(|(_, visibility)| *visibility != Visibility::Hidden)
         .map(|(fire, _)| {
-            let behind_walls = if fire.indoors == eye.indoors { 1.0 } else { 4.0 };
-            (fire.position.distance(eye.position) * behind_walls, fire)
+            let distance = if fire.indoors == eye.indoors {
+                fire.position.distance(focus)
+            } else {
+                fire.position.distance(eye.position) * range / THROUGH_DOORS
+            };
+            (distance, fire)
         })
         .filter(|(distance, _)| *distance < range)
         .collect();
     burning.sort_by(|a, b| a.0.total_cmp(&b.0));
-    burning.truncate(LIT_FIRES);
+    // Each fades as it nears the distance of the first one left out, so that none blinks off.
+    let cut_off = burning.get(quality.lit_fires()).map_or(range, |fire| fire.0);
+    burning.truncate(quality.lit_fires());
     daylight.fire_count = burning.len() as u32;
-    for (index, (_, fire)) in burning.into_iter().enumerate() {
+    for (index, (distance, fire)) in burning.into_iter().enumerate() {
         let flicker = 0.8 + 0.4 * smooth(Vec2::new(daylight.seconds * 7.0, fire.position.x), 0);
-        let side = if fire.indoors { -1.0 } else { 1.0 };
-        // Exposure changes far less from night to day than real light does, so fires make up the rest.
+        // Exposure changes far less from night to day than real light does; fires make up the rest.
         let dimming = if fire.indoors { 0.45 } else { 0.2 }.lerp(1.0, daylight.night);
-        daylight.fires[index] = fire.position.extend(fire.strength * flicker * dimming * side);
+        let strength = fire.strength * flicker * dimming * ramp(cut_off, 0.85 * cut_off, distance);
+        daylight.fires[index] =
+            fire.position.extend(if fire.indoors { -strength } else { strength });
     }
 }
 

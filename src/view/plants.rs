@@ -19,6 +19,8 @@ pub enum Plant {
     Barley,
     Grass,
     Tamarisk,
+    /// Dropped straw, clods and potsherds, which are scattered as plants are.
+    Litter,
 }
 
 impl Plant {
@@ -28,6 +30,7 @@ impl Plant {
             Self::Palm => palm(sketch, root, detail, dice),
             Self::Reeds => reeds(sketch, root, detail, dice),
             Self::Barley => barley(sketch, root, dice),
+            Self::Litter => litter(sketch, root, dice),
             Self::Grass => grass(sketch, root, dice),
             Self::Tamarisk => tamarisk(sketch, root, detail, dice),
         }
@@ -141,13 +144,13 @@ fn barley(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
         let foot = root + dice.heading() * dice.between(0.0, 0.3);
         let top = foot + Vec3::Y * dice.between(0.5, 0.72) + dice.heading() * 0.1;
         sketch.blade(
-            &[foot, top + Vec3::Y * 0.06],
+            &[foot, top + (top - foot) * 0.15],
             dice.heading() * 0.014,
             [rgb(0x7a7a38), ripe],
             [0.0, 0.04],
         );
-        let ear = [top - Vec3::Y * 0.04, top + Vec3::Y * 0.16 + dice.heading() * 0.07];
-        sketch.blade(&ear, dice.heading() * 0.014, [ripe, ripe * 1.25], [0.035, 0.055]);
+        let ear = [top - (top - foot) * 0.1, top + (top - foot) * 0.22 + dice.heading() * 0.04];
+        sketch.blade(&ear, dice.heading() * 0.012, [ripe * 0.85, ripe * 1.2], [0.035, 0.055]);
     }
 }
 
@@ -165,6 +168,34 @@ fn grass(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
             [0.0, 0.025],
         );
     }
+}
+
+fn litter(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
+    let kind = dice.between(0.0, 1.0);
+    if kind < 0.4 {
+        for _ in 0..4 {
+            let (from, out) =
+                (root + dice.heading() * dice.between(0.0, 0.3) + Vec3::Y * 0.008, dice.heading());
+            let straw = [from, from + out * dice.between(0.1, 0.24) + Vec3::Y * 0.008];
+            sketch.blade(
+                &straw,
+                out.cross(Vec3::Y) * 0.005,
+                [rgb(0xa88c54), rgb(0xc4aa6c)],
+                [0.0; 2],
+            );
+        }
+        return;
+    }
+    let size = 0.014 + 0.04 * dice.between(0.0, 1.0).powi(3);
+    let (colour, height) = if kind < 0.52 { (0xa8704c, 0.3) } else { (0x97805f, 0.7) };
+    let rings = [(1.2, -0.3), (0.75, 0.8), (0.01, 1.0)];
+    let stretch = dice.heading();
+    let lump = Grid::around(4, rings.len(), |out, row| {
+        root + ((out + stretch * out.dot(stretch) * 0.6) * rings[row].0
+            + Vec3::Y * rings[row].1 * height)
+            * size
+    });
+    sketch.sheet(&lump, Paint::new(colour, Finish::Plain).times(dice.between(0.8, 1.3)));
 }
 
 fn tamarisk(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {

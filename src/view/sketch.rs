@@ -75,6 +75,15 @@ pub struct Vertex {
     pub sway: f32,
 }
 
+/// What a quad is to `flame.wgsl`, which reads it in place of a finish.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Billboard {
+    Tongue,
+    Halo,
+    Smoke,
+    Shade,
+}
+
 #[derive(Default, Clone)]
 pub struct Sketch {
     pub vertices: Vec<Vertex>,
@@ -192,6 +201,14 @@ impl Sketch {
             self.triangles
                 .extend([[corner, corner + 1, corner + 2], [corner, corner + 2, corner + 1]]);
         }
+    }
+
+    /// A quad whose corners run from -1 to 1 across, and from 0 to 1 up.
+    pub fn quad(&mut self, corner: impl Fn(Vec2) -> Vertex) {
+        let first = self.vertices.len() as u32;
+        self.triangles.extend([[first, first + 1, first + 3], [first, first + 3, first + 2]]);
+        self.vertices
+            .extend([(-1.0, 0.0), (1.0, 0.0), (-1.0, 1.0), (1.0, 1.0)].map(Vec2::from).map(corner));
     }
 
     /// Copies in another sketch, and returns the copied vertices.

@@ -269,7 +269,15 @@ impl<'a> Scout<'a> {
             // A crowd is worth less than the sum of its members, so that the setting counts too.
             let subjects: f32 = seen.iter().map(worth).sum();
             let sidelight = -0.7 * (self.sun.xz().normalize_or_zero().dot(heading) + 0.35).abs();
-            let score = subjects.min(2.0 * subjects.abs().sqrt()) + sidelight + bonus(eye, heading);
+            let is_company = |subject: &&Subject| {
+                let (direction, distance) = (subject.middle - eye).xz().normalize_and_length();
+                subject.facing != Vec2::ZERO && distance < 14.0 && direction.dot(heading) > 0.87
+            };
+            let company = 1.3 * seen.iter().filter(is_company).take(3).count() as f32;
+            let score = subjects.min(2.0 * subjects.abs().sqrt())
+                + company
+                + sidelight
+                + bonus(eye, heading);
             (score, Visitor::standing(position, heading, pitch))
         })
     }
@@ -291,21 +299,31 @@ impl<'a> Scout<'a> {
         is_in_sight(self.settlement, eye, eye + lift(offset, 0.0)).into()
     }
 
+    /// Whether a point lies in a district outside the houses.
+    fn is_workplace(&self, point: Vec2) -> bool {
+        let outer = |district: &&District| district.centre != self.quarter.centre;
+        self.quarter
+            .districts
+            .iter()
+            .filter(outer)
+            .any(|district| district.centre.distance(point) < district.radius)
+    }
+
     fn lane(&self) -> Option<Visitor> {
         let walled = |eye, heading: Vec2| {
             let shut = |angle: f32, metres: f32| {
                 1.0 - self.is_open(eye, Vec2::from_angle(angle).rotate(heading) * metres)
             };
-            let sides = shut(0.5, 11.0) + shut(-0.5, 11.0);
-            let cramped = shut(0.0, 15.0)
-                + shut(0.2, 9.0)
-                + shut(-0.2, 9.0)
-                + shut(0.55, 2.5)
-                + shut(-0.55, 2.5);
-            1.1 * sides + 0.8 * shut(0.0, 45.0) - 2.0 * cramped
+            let flanked = |side: f32| shut(side * 0.45, 12.0).max(shut(side * 0.6, 9.0));
+            let rays = [(0.15, 8.0), (0.35, 5.0), (0.6, 3.0)]
+                .map(|(angle, metres)| shut(angle, metres) + shut(-angle, metres));
+            let cramped = shut(0.0, 12.0) + rays.iter().sum::<f32>();
+            0.9 * (flanked(1.0) + flanked(-1.0)).powi(2) + 0.8 * shut(0.0, 45.0) - 2.5 * cramped
         };
         let places = self.ground(self.quarter.centre, self.quarter.radius.max(12.0), 1.5);
-        best(places.flat_map(|position| self.survey(position, -0.02, |_| true, walled)))
+        best(places.flat_map(|position| {
+            self.survey(position, -0.02, |point| !self.is_workplace(point), walled)
+        }))
     }
 
     fn district(&self, district: &District) -> Option<Visitor> {
@@ -348,19 +366,33 @@ impl<'a> Scout<'a> {
         }))
     }
 
+    /// A little above the roofs, toward the moon, with sleepers below and lamplit doors beyond.
     fn rooftop(&self) -> Option<Visitor> {
-        let moon = moon_opposite(self.sun).xz().normalize_or_zero();
-        best(self.quarter.buildings.clone().flat_map(|index| {
-            let terrace = self.settlement.buildings[index].terrace().grown(-0.6);
-            terrace.corners().into_iter().flat_map(move |point| {
-                let position = Position { point, surface: Surface::Roof(BuildingId::new(index)) };
-                let inward = (self.quarter.centre - point).normalize_or_zero();
-                self.survey(
-                    position,
-                    0.03,
-                    |_| true,
-                    move |_, heading| heading.dot(moon) + heading.dot(inward),
-                )
+        let houses = &self.settlement.buildings[self.quarter.buildings.clone()];
+        let moon = moon_opposite(self.sun).xz().normalize_or(Vec2::Y);
+        let doors = houses.iter().flat_map(|house| {
+            let outer = house.doors.iter().filter(|door| door.from.is_none());
+            outer.map(|door| (lift(door.centre - door.inward, house.floor + 1.0), 1.5))
+        });
+        let on_roofs = self.subjects.iter().filter(|subject| subject.middle.y > houses[0].roof);
+        let sights: Vec<_> = doors
+            .chain(on_roofs.map(|subject| (subject.middle, 0.25 * subject.interest)))
+            .collect();
+        let stations = houses
+            .iter()
+            .flat_map(|house| house.outline.corners().map(|corner| lift(corner, house.roof + 3.4)));
+        best(stations.flat_map(|eye| {
+            [-0.4, -0.2, 0.2, 0.4].map(|aside| {
+                let heading = Vec2::from_angle(aside).rotate(moon);
+                let worth = |&(sight, interest): &(Vec3, f32)| {
+                    let (direction, distance) = (sight - eye).normalize_and_length();
+                    let framed =
+                        direction.y > -0.45 && direction.xz().normalize().dot(heading) > 0.84;
+                    f32::from(framed && is_in_sight(self.settlement, eye, sight)) * interest
+                        / (1.0 + distance / 15.0)
+                };
+                let yaw = heading.x.atan2(-heading.y).to_degrees();
+                (sights.iter().map(worth).sum(), placed(self.settlement, eye, yaw, -6.0))
             })
         }))
     }

@@ -138,11 +138,12 @@ impl Cover {
     pub fn colour(&self, point: Vec2, level: u8) -> (Vec3, f32) {
         let patch = self.patch(point, level);
         let dry = rgb(0xb8a07c).lerp(rgb(0xa68a64), smooth(point / 13.0, 9));
-        let grass = rgb(0x66843c).lerp(rgb(0x929c4e), smooth(point / 7.0, 10));
+        let grass = rgb(0x5c7640)
+            .lerp(rgb(0x929456), 0.5 * (smooth(point / 7.0, 10) + smooth(point / 1.3, 13)));
         let crop =
-            [0x7fa04a, 0xcdb068, 0x6a8f40, 0xb5ad58, 0x8a6e4e][(patch.plot.1 / 0.15) as usize % 5];
+            [0x789648, 0xc8aa62, 0x5f8240, 0xaca456, 0x8f7654][(patch.plot.1 / 0.15) as usize % 5];
         let colour = dry
-            .lerp(rgb(0xa08866), patch.settled * 0.7)
+            .lerp(rgb(0x94795a).lerp(rgb(0xb09872), smooth(point / 1.7, 14)), patch.settled * 0.8)
             .lerp(rgb(0xc2aa84), patch.marks.trodden * 0.8)
             .lerp(grass, patch.green(point))
             .lerp(rgb(0x96804e), patch.tilled * 0.7 * (1.0 - patch.marks.trodden))
@@ -161,28 +162,35 @@ impl Cover {
         }
         let patch = self.patch(point, level);
         let untouched = ramp(0.5, 0.1, patch.marks.built) * ramp(0.5, 0.15, patch.marks.trodden);
-        untouched
-            * match plant {
-                Plant::Palm => {
-                    (0.55 * patch.grove + 0.008)
-                        * patch.outlying
-                        * ramp(4.0, 8.0, shore)
-                        * (1.0 - patch.plot.0)
-                }
-                Plant::Tamarisk => {
-                    0.2 * smooth(point / 30.0, 11)
-                        * patch.outlying
-                        * (1.0 - patch.plot.0)
-                        * ramp(300.0, 20.0, shore)
-                }
-                Plant::Reeds => {
-                    let bed = smooth(point / 11.0, 12) - 0.25 * (1.0 - patch.outlying);
-                    ramp(0.25, 0.45, bed)
-                        * ramp(1.0, 0.5, (shore - 0.5).abs() / (1.0 + 6.0 * bed.max(0.0)))
-                        * (1.0 - patch.clay)
-                }
-                Plant::Grass => (0.75 * patch.green(point) + 0.015) * (1.0 - patch.plot.0),
-                Plant::Barley => patch.plot.0 * f32::from(patch.plot.1 < 0.6),
+        let indoors = patch.marks.built > 0.99;
+        let wild = match plant {
+            Plant::Litter if indoors => return 0.0,
+            Plant::Litter => {
+                return (0.15 + 0.7 * patch.settled)
+                    * (1.0 - patch.green(point))
+                    * (1.0 - 0.6 * patch.marks.trodden);
             }
+            Plant::Palm => {
+                (0.55 * patch.grove + 0.008)
+                    * patch.outlying
+                    * ramp(4.0, 8.0, shore)
+                    * (1.0 - patch.plot.0)
+            }
+            Plant::Tamarisk => {
+                0.2 * smooth(point / 30.0, 11)
+                    * patch.outlying
+                    * (1.0 - patch.plot.0)
+                    * ramp(300.0, 20.0, shore)
+            }
+            Plant::Reeds => {
+                let bed = smooth(point / 11.0, 12) - 0.25 * (1.0 - patch.outlying);
+                ramp(0.25, 0.45, bed)
+                    * ramp(1.0, 0.5, (shore - 0.5).abs() / (1.0 + 6.0 * bed.max(0.0)))
+                    * (1.0 - patch.clay)
+            }
+            Plant::Grass => (0.75 * patch.green(point) + 0.015) * (1.0 - patch.plot.0),
+            Plant::Barley => patch.plot.0 * f32::from(patch.plot.1 < 0.6),
+        };
+        wild * untouched
     }
 }

@@ -31,11 +31,12 @@ pub struct TileMeshes {
 
 /// Each wild plant, the metres between its possible roots, and by tile level the detail that it is
 /// drawn in and the number of roots in a row of which one is kept.
-const WILD: [(Plant, f32, &[(f32, i32)]); 5] = [
+const WILD: [(Plant, f32, &[(f32, i32)]); 6] = [
     (Plant::Palm, 7.0, &[(1.0, 1), (0.7, 1), (0.45, 1), (0.25, 1), (0.15, 1), (0.1, 2)]),
     (Plant::Tamarisk, 6.0, &[(1.0, 1), (0.6, 1), (0.35, 1), (0.2, 1), (0.12, 2)]),
     (Plant::Reeds, 0.7, &[(1.0, 1), (0.55, 1), (0.4, 1), (0.18, 2), (0.08, 4)]),
     (Plant::Grass, 0.45, &[(1.0, 1), (1.0, 2)]),
+    (Plant::Litter, 0.6, &[(1.0, 1)]),
     (Plant::Barley, 0.5, &[(1.0, 1), (1.0, 2)]),
 ];
 /// Larger tiles lie beyond the shadow maps.
@@ -68,7 +69,7 @@ impl Tile {
                 continue;
             };
             let last_shadowed = match plant {
-                Plant::Grass | Plant::Barley => None,
+                Plant::Grass | Plant::Barley | Plant::Litter => None,
                 Plant::Reeds => Some(1),
                 Plant::Palm | Plant::Tamarisk => Some(LAST_SHADOWED_LEVEL),
             };

@@ -17,7 +17,7 @@ pub struct Marks {
     pub trodden: f32,
     /// 1 under a wall or an object, falling to 0 a few metres off.
     pub built: f32,
-    /// 1 at the foot of a wall.
+    /// 1 at the foot of a wall or of a solid object.
     pub shaded: f32,
 }
 
@@ -60,6 +60,11 @@ impl Wear {
                 marks.built = marks.built.max(ramp(4.0, 0.0, distance) * bare);
                 marks.trodden = marks.trodden.max(ramp(1.5, -0.5, distance) * bare);
             });
+            if let Some(core) = object.core {
+                wear.stamp(core, 0.9, |marks, distance| {
+                    marks.shaded = marks.shaded.max(ramp(0.9, -0.2, distance))
+                });
+            }
             // Each object is tied to one house by the route that villagers really take.
             let homes = &settlement.objects[quarter.objects.clone()];
             let home = homes

@@ -11,7 +11,7 @@ use super::{
 use crate::view::{
     grid::Grid,
     noise::{Dice, ramp},
-    sketch::{Paint, Sketch, Vertex, lift, turn_to},
+    sketch::{Billboard, Paint, Sketch, Vertex, lift, turn_to},
 };
 
 /// A stock is shown in this many steps, each a mesh of its own.
@@ -236,7 +236,7 @@ impl Composer<'_> {
                 layer.fire = Some((foot + Vec3::Y * (0.25 + 0.5 * height), 0.3 + 11.0 * height));
             }
             &Form::Smoke(height) => {
-                let size = Vec2::new(0.25, 1.0) * height;
+                let size = Vec2::new(0.22, 1.0) * height;
                 billboard(&mut layer.flames, foot, size, Billboard::Smoke, self.dice.angle());
             }
             Form::Shape(_) | Form::OneOf(_) => {}
@@ -262,14 +262,6 @@ fn canopy(sketch: &mut Sketch, half: Vec2, height: f32, paint: Paint, dice: &mut
     sketch.sheet(&underside, paint);
 }
 
-/// The kinds that `flame.wgsl` draws.
-#[derive(Clone, Copy, PartialEq)]
-enum Billboard {
-    Tongue,
-    Halo,
-    Smoke,
-}
-
 fn flames(sketch: &mut Sketch, foot: Vec3, height: f32, dice: &mut Dice) {
     billboard(
         sketch,
@@ -286,10 +278,7 @@ fn flames(sketch: &mut Sketch, foot: Vec3, height: f32, dice: &mut Dice) {
 
 /// `size` is half the width, and the height.
 fn billboard(sketch: &mut Sketch, foot: Vec3, size: Vec2, kind: Billboard, phase: f32) {
-    let first = sketch.vertices.len() as u32;
-    sketch.triangles.extend([[first, first + 1, first + 3], [first, first + 3, first + 2]]);
-    sketch.vertices.extend([(-1.0, 0.0), (1.0, 0.0), (-1.0, 1.0), (1.0, 1.0)].map(|corner| {
-        let uv = Vec2::from(corner);
+    sketch.quad(|uv| {
         let offset = (uv * size).extend(0.0);
         let drift = if kind == Billboard::Smoke { 0.3 * offset.y } else { 0.0 };
         Vertex {
@@ -301,5 +290,5 @@ fn billboard(sketch: &mut Sketch, foot: Vec3, size: Vec2, kind: Billboard, phase
             sway: drift,
             openness: 1.0,
         }
-    }));
+    });
 }

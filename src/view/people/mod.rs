@@ -6,6 +6,7 @@
 mod appearance;
 mod body;
 mod figure;
+mod footing;
 mod gait;
 mod head;
 mod marker;
@@ -27,11 +28,10 @@ use super::{
     Eye, Looks, Pace, Playback, Quality, ViewSystems, Village,
     looks::Showing,
     materials::Materials,
-    noise::ramp,
-    sketch::{INDOORS, lift, turn_to},
+    sketch::{INDOORS, turn_to},
 };
 use crate::{
-    settlement::{Position, Settlement, Surface},
+    settlement::Surface,
     sim::{Simulation, VillagerId},
 };
 use appearance::Appearance;
@@ -51,10 +51,14 @@ const SHADOW_RANGE: f32 = 12.0;
 const PERSONAL_SPACE: f32 = 0.4;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Wardrobe>().add_systems(Startup, marker::spawn).add_systems(
-        Update,
-        (animate, hand_out_props, marker::hover).chain().in_set(ViewSystems::Show),
-    );
+    app.init_resource::<Wardrobe>()
+        .add_systems(Startup, (marker::spawn, footing::spawn_shade))
+        .add_systems(
+            Update,
+            (animate, hand_out_props, footing::shade_ground, marker::hover)
+                .chain()
+                .in_set(ViewSystems::Show),
+        );
 }
 
 /// Mirrors the struct in `person.wgsl`.
@@ -104,6 +108,7 @@ pub struct Actor {
 struct Drawn {
     motion: Motion,
     outline: [Vec3; 5],
+    slope: Vec2,
     /// The index of its mesh, its place in the hand, and whether it is indoors.
     prop: Option<(usize, Transform, bool)>,
 }
@@ -199,19 +204,15 @@ fn animate(
             last_drawn.map_or_else(|| Motion::settled(&cue, turn), |drawn| drawn.motion);
         motion.follow(&cue, turn, seconds);
 
-        // Whoever sits or lies does so along the slope.
-        let tilt = Quat::IDENTITY
-            .slerp(slope(settlement, body.position), ramp(0.6, 0.3, motion.stance.hips.y));
-        *transform = Transform {
-            translation: feet,
-            rotation: tilt * motion.turn,
-            scale: Vec3::splat(appearance.scale),
-        };
+        let slope = footing::slope(settlement, body.position);
+        let (stance, rotation) = footing::plant(motion.stance, motion.turn, slope);
+        *transform =
+            Transform { translation: feet, rotation, scale: Vec3::splat(appearance.scale) };
         let detail = RANGES[..2].iter().filter(|range| distance > **range).count();
         mesh.set_if_neq(Mesh3d(wardrobe.figures[appearance.outfit as usize][detail].clone()));
         tag.set_if_neq(MeshTag(index as u32));
 
-        let skeleton = Skeleton::new(&motion.stance, &appearance.proportions);
+        let skeleton = Skeleton::new(&stance, &appearance.proportions);
         let indoors = matches!(body.position.surface, Surface::Room(..));
         let mut person = Person {
             bones: skeleton.bones.map(|bone| [0, 1, 2].map(|row| Mat4::from(bone).row(row).into())),
@@ -227,6 +228,7 @@ fn animate(
                 .filter(|_| distance < PROP_RANGE)
                 .map(|prop| (prop, skeleton.grip, indoors)),
             motion,
+            slope,
         });
     }
     // A buffer that keeps its size is rewritten in place, so the material stays bound to it.
@@ -234,15 +236,6 @@ fn animate(
     if let Some(mut buffer) = buffers.get_mut(&materials.crowd) {
         buffer.data = Some(crowd);
     }
-}
-
-fn slope(settlement: &Settlement, position: Position) -> Quat {
-    if position.surface != Surface::Ground {
-        return Quat::IDENTITY;
-    }
-    let height = |offset: Vec2| settlement.terrain.height(position.point + offset);
-    let rise = Vec2::from([Vec2::X, Vec2::Y].map(|axis| height(axis * 0.5) - height(axis * -0.5)));
-    Quat::from_rotation_arc(Vec3::Y, lift(-rise, 1.0).normalize())
 }
 
 fn hand_out_props(

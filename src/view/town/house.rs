@@ -66,7 +66,14 @@ pub fn whole(house: &Building) -> Sketch {
         let is_lintel = wall.bottom > house.floor && wall.bottom < house.roof;
         let bottom = if is_lintel { wall.bottom } else { wall.bottom - 0.3 };
         if wall.bottom >= house.roof || !house.outline.contains(rect.centre) {
-            mass(&mut exposed, rect.grown(0.025), [bottom, wall.top], ROUNDING, CELL, paint);
+            mass(
+                &mut exposed,
+                rect.grown(0.025),
+                [bottom, wall.top],
+                ROUNDING,
+                CELL,
+                paint.times(1.14),
+            );
         } else {
             // The corners of these are hidden in buttresses, and need no rounding.
             mass(&mut sketch, rect, [bottom, wall.top - 0.03], 0.0, CELL, paint);
@@ -130,7 +137,14 @@ fn buttresses(sketch: &mut Sketch, house: &Building, paint: Paint) {
                 && house.doors.iter().all(|door| door.centre.distance(centre) > 0.95)
             {
                 let rect = Rect { centre, half: Vec2::splat(0.27), axis: house.outline.axis };
-                mass(sketch, rect, [house.floor - 0.2, house.roof + 0.6], 0.1, 1.3, paint);
+                mass(
+                    sketch,
+                    rect,
+                    [house.floor - 0.2, house.roof + 0.6],
+                    0.1,
+                    1.3,
+                    paint.times(1.14),
+                );
             }
         }
     }
@@ -143,7 +157,7 @@ fn weather(vertex: &mut Vertex, house: &Building) {
     let wander = |scale: f32, salt| smooth(point / scale + height * 0.23, salt) - 0.5;
     let is_outside = vertex.openness > INDOORS + 0.05;
     let damp = ramp(0.9 + wander(1.7, 21), 0.0, height);
-    vertex.colour *= (1.0 + 0.2 * wander(3.0, 22)) * (1.0 - 0.3 * damp * f32::from(is_outside));
+    vertex.colour *= (1.0 + 0.34 * wander(2.4, 22)) * (1.0 - 0.3 * damp * f32::from(is_outside));
     vertex.position += lift(Vec2::new(wander(3.1, 23), wander(3.1, 24)) * 0.1, 0.0);
     vertex.position.y +=
         0.2 * wander(2.3, 25) * ramp(house.roof + 0.1, house.roof + 0.4, vertex.position.y);
