@@ -73,7 +73,7 @@ impl Summary {
         );
         let seconds = simulation.now().0;
         let fraction = serde_json::Number::from_f64(seconds as f64 / DAY as f64)
-            .filter(|_| seconds % DAY != 0);
+            .filter(|_| !seconds.is_multiple_of(DAY));
         Self {
             version: env!("CARGO_PKG_VERSION"),
             scene: scene.name.clone(),

@@ -58,6 +58,10 @@ impl Roster {
         self.neighbours[dead.quarter.index()][dead.role.index()].retain(|&id| id != dead.id);
     }
 
+    pub fn living_count(&self) -> usize {
+        self.neighbours.iter().flatten().map(Vec::len).sum()
+    }
+
     pub fn entities(&self) -> &[Entity] {
         &self.entities
     }

@@ -86,6 +86,11 @@ impl Simulation {
         self.rules().sun.direction(seconds)
     }
 
+    /// How many are alive.
+    pub fn population(&self) -> usize {
+        self.world.resource::<Roster>().living_count()
+    }
+
     /// Everyone, living and dead, in id order.
     pub fn villagers(&self) -> impl Iterator<Item = Villager<'_>> {
         let (rules, now) = (self.rules(), self.now());

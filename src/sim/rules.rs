@@ -31,6 +31,7 @@ pub(super) enum Chance {
     Breakage,
     Partner,
     Novelty,
+    Whim,
 }
 
 impl Rules {

@@ -18,6 +18,10 @@ use crate::sim::{Goal, Step};
 /// A novel thing is picked at random from this many of the nearest.
 const NOVEL_CHOICES: usize = 5;
 
+/// Up to this many seconds are added to the cost of a trade. Trades often tie, and the first
+/// listed would otherwise get all the custom.
+const WHIM: Cost = 8;
+
 pub(in crate::sim) type Steps = SmallVec<[Step; 8]>;
 
 /// One villager's view of a frozen world.
@@ -157,10 +161,14 @@ impl Deliberation<'_> {
     ) {
         choices.objects.push((object, self.rules.settlement.object(object).anchor));
         let place = Place(choices.objects.len() as u16);
-        let offer = |action: ActionId| Offer {
-            operator: action.0,
-            place,
-            cost: self.rules.scene.actions[action].seconds,
+        let offer = |id: ActionId| {
+            let action = &self.rules.scene.actions[id];
+            let whim = action.trade.map_or(0, |_| {
+                let mut random = self.rules.random(Chance::Whim, self.agent.identity.id, self.now);
+                random.advance(id.0.into());
+                random.random_range(0..WHIM)
+            });
+            Offer { operator: id.0, place, cost: action.seconds + whim }
         };
         choices.offers.extend(actions.into_iter().map(offer));
     }
