@@ -1,0 +1,96 @@
+//! Scene, seed and edit log decide a run, and nothing else does.
+
+use rand::RngExt;
+use ubaid::content::{HOUR, Seed, Tick};
+use ubaid::sim::{NeedChange, Simulation, Snapshot, StateHash, Who};
+
+use crate::support::{change, days, events_until, paper};
+
+fn hash_at(mut simulation: Simulation, end: Tick) -> StateHash {
+    simulation.advance_to(end);
+    simulation.state_hash()
+}
+
+#[test]
+fn threads_change_nothing() {
+    let hash_with = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            let mut simulation = paper(&["population=600"]);
+            // Each edit makes everyone decide at one tick, which is when threads are used.
+            for (hour, need) in [(8, "hunger"), (11, "comfort"), (14, "thirst")] {
+                simulation.advance_to(Tick(hour * HOUR));
+                change(&mut simulation, Who::Everyone, need, NeedChange::Level(0.0));
+            }
+            hash_at(simulation, days(2))
+        })
+    };
+    assert_eq!(hash_with(1), hash_with(2));
+}
+
+#[test]
+fn frames_and_reading_change_nothing() {
+    let mut watched = paper(&[]);
+    let mut random = Seed(1).stream();
+    while watched.now() < days(2) {
+        watched.advance_to(days(2).min(watched.now() + random.random_range(0..200)));
+        let villager = watched.villagers().nth(random.random_range(0..100)).unwrap();
+        std::hint::black_box((villager.body(watched.now().0 as f64 + 0.5), watched.tally()));
+    }
+    assert_eq!(watched.state_hash(), hash_at(paper(&[]), days(2)));
+}
+
+#[test]
+fn a_restored_snapshot_continues_exactly() {
+    let end = days(2);
+    let events = events_until(&mut paper(&[]), end);
+    let expected = hash_at(paper(&[]), end);
+    // Among these are moments with a message in flight, and with two people handing goods over.
+    let first = |kind: &str| events.iter().find(|event| event.what.kind() == kind).unwrap().time;
+    for moment in
+        [Tick(0), first("request"), first("refusal"), Tick(first("trade").0 - 60), Tick(100_000)]
+    {
+        let mut original = paper(&[]);
+        original.advance_to(moment);
+        let bytes = postcard::to_stdvec(&original.snapshot()).unwrap();
+        let mut restored =
+            Simulation::restore(postcard::from_bytes::<Snapshot>(&bytes).unwrap()).unwrap();
+        assert_eq!(restored.state_hash(), original.state_hash());
+        let later: Vec<_> = events.iter().filter(|event| event.time > moment).cloned().collect();
+        assert!(events_until(&mut restored, end) == later, "from {moment}");
+        assert_eq!(restored.state_hash(), expected, "from {moment}");
+    }
+}
+
+#[test]
+fn the_edit_log_repeats_a_run() {
+    let mut visit = paper(&[]);
+    let mut random = Seed(2).stream();
+    for _ in 0..60 {
+        visit.advance_to(visit.now() + random.random_range(0..HOUR));
+        let need = ["hunger", "thirst", "sleep", "rest", "comfort", "curiosity"]
+            [random.random_range(0..6)];
+        let make =
+            [NeedChange::Level, NeedChange::Drain, NeedChange::Critical][random.random_range(0..3)];
+        change(
+            &mut visit,
+            Who::Everyone,
+            need,
+            make([0.0, 1.0, random.random()][random.random_range(0..3)]),
+        );
+    }
+    let mut replay = paper(&[]);
+    for &(time, edit) in visit.edit_log() {
+        replay.advance_to(time);
+        replay.edit(edit).unwrap();
+    }
+    assert_eq!(hash_at(replay, days(3)), hash_at(visit, days(3)));
+}
+
+#[test]
+fn the_hash_sees_the_seed_the_rules_and_the_time() {
+    let usual = hash_at(paper(&[]), days(1));
+    assert_ne!(usual, hash_at(paper(&["seed=2"]), days(1)));
+    assert_ne!(usual, hash_at(paper(&["objects.field.regrowth=44"]), days(1)));
+    assert_ne!(usual, hash_at(paper(&[]), days(1) + 1));
+}

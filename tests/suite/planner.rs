@@ -1,0 +1,140 @@
+//! The planner against exhaustive search forwards.
+
+use pathfinding::directed::dijkstra::dijkstra;
+use rand::RngExt;
+use ubaid::content::{Seed, Stream};
+use ubaid::planner::{
+    Cost, Counter, Domain, MAX_COUNTERS, NoPlan, Offer, Operator, Place, Plan, Problem,
+    TooManyCounters,
+};
+
+const COUNTERS: usize = 5;
+/// The exhaustive search gives up on plans that cost more.
+const DEAREST: Cost = 70;
+
+struct World {
+    operators: Vec<Operator>,
+    offers: Vec<Offer>,
+    start: [u16; COUNTERS],
+    amount: u16,
+    /// Each place's position on a grid.
+    places: [(u32, u32); 4],
+}
+
+impl World {
+    fn random(random: &mut Stream) -> Self {
+        let counter = |random: &mut Stream| Counter(random.random_range(0..COUNTERS as u16));
+        let operators: Vec<_> = (0..random.random_range(4..9))
+            .map(|index| {
+                let mut changes =
+                    vec![(Counter(index % COUNTERS as u16), random.random_range(1..4))];
+                changes.extend(
+                    (0..random.random_range(0..3))
+                        .map(|_| (counter(random), [-2, -1, -1, 1][random.random_range(0..4)]))
+                        .collect::<Vec<_>>(),
+                );
+                let needs =
+                    random.random_bool(0.3).then(|| (counter(random), random.random_range(1..3)));
+                Operator { needs: needs.into_iter().collect(), changes }
+            })
+            .collect();
+        let offer = |_| Offer {
+            operator: random.random_range(0..operators.len() as u16),
+            place: Place(random.random_range(1..4)),
+            cost: random.random_range(6..15),
+        };
+        Self {
+            offers: (0..11).map(offer).collect(),
+            start: std::array::from_fn(|index| {
+                if index == 0 { 0 } else { [0, 0, 1, 3][random.random_range(0..4)] }
+            }),
+            amount: random.random_range(1..6),
+            places: std::array::from_fn(|_| (random.random_range(0..6), random.random_range(0..6))),
+            operators,
+        }
+    }
+
+    fn travel(&self, from: Place, to: Place) -> Cost {
+        let [from, to] = [from, to].map(|place| self.places[usize::from(place.0)]);
+        from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
+    }
+
+    fn plan(&self, budget: u32) -> Result<Plan, NoPlan> {
+        let start = |counter: Counter| self.start[usize::from(counter.0)];
+        let travel = |from, to| self.travel(from, to);
+        let problem =
+            Problem { amount: self.amount, start: &start, offers: &self.offers, travel, budget };
+        Domain::new(&self.operators, Counter(0)).unwrap().plan(&problem)
+    }
+
+    fn apply(&self, counts: [u16; COUNTERS], offer: Offer) -> Option<[u16; COUNTERS]> {
+        let operator = &self.operators[usize::from(offer.operator)];
+        let mut after = counts.map(i32::from);
+        for &(counter, change) in &operator.changes {
+            after[usize::from(counter.0)] += i32::from(change);
+        }
+        let allowed =
+            operator.needs.iter().all(|&(counter, least)| counts[usize::from(counter.0)] >= least);
+        (allowed && after.iter().all(|&count| count >= 0)).then(|| after.map(|count| count as u16))
+    }
+
+    fn cheapest_by_brute_force(&self) -> Option<Cost> {
+        let onward = |&(counts, at, spent): &([u16; COUNTERS], Place, Cost)| {
+            self.offers.iter().filter_map(move |&offer| {
+                let cost = self.travel(at, offer.place) + offer.cost;
+                (spent + cost <= DEAREST)
+                    .then_some(((self.apply(counts, offer)?, offer.place, spent + cost), cost))
+            })
+        };
+        dijkstra(&(self.start, Place::START, 0), onward, |(counts, ..)| counts[0] >= self.amount)
+            .map(|(_, cost)| cost)
+    }
+}
+
+#[test]
+fn plans_replay_to_their_goal_and_none_is_cheaper() {
+    let (mut long, mut impossible) = (0, 0);
+    for case in 0..3000 {
+        let world = World::random(&mut Seed(case).stream());
+        let outcome = world.plan(5000);
+        let cost = outcome.as_ref().ok().map(|plan| plan.cost).filter(|&cost| cost <= DEAREST);
+        assert_eq!(cost, world.cheapest_by_brute_force(), "case {case}");
+        impossible += usize::from(outcome == Err(NoPlan::Impossible));
+        let Ok(plan) = outcome else { continue };
+        let (mut counts, mut at, mut spent) = (world.start, Place::START, 0);
+        for &step in &plan.steps {
+            counts = world
+                .apply(counts, step)
+                .unwrap_or_else(|| panic!("case {case}: a step cannot be taken"));
+            spent += world.travel(at, step.place) + step.cost;
+            at = step.place;
+        }
+        assert!(counts[0] >= world.amount && spent == plan.cost, "case {case}");
+        long += usize::from(plan.steps.len() >= 4);
+    }
+    assert!(long > 300 && impossible > 100, "{long} long plans and {impossible} impossible goals");
+}
+
+#[test]
+fn running_out_of_budget_is_not_called_impossible() {
+    let world = World {
+        operators: vec![Operator { needs: vec![], changes: vec![(Counter(0), 1)] }],
+        offers: vec![Offer { operator: 0, place: Place(1), cost: 1 }],
+        start: [0; COUNTERS],
+        amount: 50,
+        places: [(0, 0); 4],
+    };
+    assert_eq!(world.plan(49), Err(NoPlan::OutOfBudget));
+    assert_eq!(world.plan(50).unwrap().cost, 50);
+}
+
+#[test]
+fn a_chain_past_the_limit_is_refused() {
+    let link = |index| Operator {
+        needs: vec![],
+        changes: vec![(Counter(index), 1), (Counter(index + 1), -1)],
+    };
+    let chain: Vec<_> = (0..MAX_COUNTERS as u16).map(link).collect();
+    assert_eq!(Domain::new(&chain, Counter(0)).unwrap_err(), TooManyCounters(MAX_COUNTERS + 1));
+    assert!(Domain::new(&chain, Counter(1)).is_ok());
+}

@@ -1,0 +1,178 @@
+//! Loading scenes: users' own files, overrides, and mistakes.
+
+use rand::RngExt;
+use tempfile::TempDir;
+use ubaid::content::{self, HOUR, MAX_FILE_BYTES, Scene, Seed, Tick};
+use ubaid::sim::Simulation;
+
+use crate::support::{days, events_until, finished, paper_scene};
+
+fn load_files(files: &[(&str, &[u8])]) -> Result<Scene, String> {
+    let folder = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    content::load(folder.path().join(files[0].0).to_str().unwrap(), &[])
+        .map_err(|error| error.to_string())
+}
+
+/// A scene that extends `paper`, with `line` as its third line.
+fn load_with(line: &str) -> Result<Scene, String> {
+    load_files(&[("mine.ron", format!("(\n    extends: \"paper\",\n    {line}\n)\n").as_bytes())])
+}
+
+fn bytes_of(scene: &Scene) -> Vec<u8> {
+    postcard::to_stdvec(scene).unwrap()
+}
+
+#[test]
+fn every_built_in_scene_runs() {
+    for name in content::built_in_scenes() {
+        let mut simulation = Simulation::new(content::load(name, &[]).unwrap()).unwrap();
+        assert_eq!(simulation.scene().name, name);
+        assert!(!events_until(&mut simulation, days(1)).is_empty());
+    }
+}
+
+#[test]
+fn a_file_and_an_override_make_the_same_change() {
+    let from_file = load_with(r#"needs: {"hunger": (drain: 2, fatal_after_days: None)},"#).unwrap();
+    assert_eq!(
+        bytes_of(&from_file),
+        bytes_of(&paper_scene(&["needs.hunger.drain=2.0", "needs.hunger.fatal_after_days=None"]))
+    );
+    assert_ne!(bytes_of(&from_file), bytes_of(&paper_scene(&[])));
+}
+
+#[test]
+fn a_new_role_needs_only_data() {
+    let gatherer = r#"(
+        items: {"dates": (meets: {"hunger": 0.3})},
+        actions: {"pick_dates": (minutes: 20, gives: {"dates": 2}), "eat_dates": (minutes: 5, eats: {"dates": 1})},
+        objects: {"palm": (actions: ["look", "pick_dates", "eat_dates"])},
+        roles: {"gatherer": (share: 10, may: ["pick_dates", "eat_dates"])},
+    )"#;
+    let scene = load_files(&[
+        ("scene.ron", br#"(extends: ["paper", "dates.ron"])"#),
+        ("dates.ron", gatherer.as_bytes()),
+    ]);
+    let mut simulation = Simulation::new(scene.unwrap()).unwrap();
+    let events = events_until(&mut simulation, days(2));
+    assert!(
+        events
+            .iter()
+            .filter(|event| finished(simulation.scene(), event) == Some("eat_dates"))
+            .count()
+            > 20
+    );
+}
+
+#[test]
+fn a_file_as_people_save_it_loads_like_a_clean_one() {
+    let text =
+        "// Деревня\n(\n    extends: \"paper\",\n    name: \"قرية\",\n    population: 40,\n)\n";
+    let clean = bytes_of(&load_files(&[("scene.ron", text.as_bytes())]).unwrap());
+    let marked = format!("\u{feff}{text}");
+    for saved in [
+        marked.clone().into_bytes(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        text.replace('\n', "\r\n").replace("    ", "\t").into_bytes(),
+        text.replace("40", "40.0").into_bytes(),
+        text.replace("(\n", "Scene(\n").into_bytes(),
+    ] {
+        assert_eq!(bytes_of(&load_files(&[("村 1.ron", &saved)]).unwrap()), clean);
+    }
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_file_line_and_cause() {
+    for (line, cause) in [
+        (r#"needs: {"hunger": (drian: 2)},"#, "unknown field `drian`; did you mean `drain`?"),
+        (r#"needs: {"hunger": (drain: -1)},"#, "a number from 0 to 100"),
+        (r#"needs: {"hunger": (drain: NaN)},"#, "a number from 0 to 100"),
+        (r#"needs: {"hunger": (drain: inf)},"#, "a number from 0 to 100"),
+        (r#"needs: {"hunger": (drain: "2")},"#, "a number from 0 to 100"),
+        (r#"needs: {"hunger": (drain: 1,5)},"#, "decimals with a point"),
+        (r#"needs: {"hunger": (drain: 1, drain: 2)},"#, "`drain` is given twice"),
+        (r#"needs: {"hunger": (critical: 0.9)},"#, "`critical` must be below `satisfied`"),
+        (r#"needs: {"hunger": (motive: Logistik(max: 1))},"#, "did you mean `Logistic`?"),
+        (r#"needs: {"hungr": (drain: 2)},"#, "missing here: `critical`, `satisfied`, `motive`"),
+        (r#"name: “mine”,"#, "straight quotes"),
+        (r#"population: 250001,"#, "limit of 250000"),
+        (r#"population: 2.5,"#, "a whole number"),
+        (
+            r#"roles: {"fisher": (may: ["catch_fsh"])},"#,
+            "unknown action `catch_fsh`; did you mean `catch_fish`?",
+        ),
+        (r#"actions: {"cook_fish": (gives: {"fsh": 1})},"#, "unknown item `fsh`"),
+        (r#"actions: {"cook_fish": (minutes: 0)},"#, "a number from 0.1"),
+        (r#"genetics: (mother: (genes: {"stature": 3})),"#, "a number from 1.48 to 1.76"),
+        (r#"trades: {"pot_for_fish": (at: "well")},"#, "`Pairs` layout"),
+        (r#"objects: {"well": (solid: 2)},"#, "radius 3.16 or more"),
+        (r#"seed: 1 2,"#, "Expected closing"),
+    ] {
+        let error = load_with(line).err().unwrap_or_else(|| panic!("`{line}` loaded"));
+        assert!(error.contains("mine.ron:3:") && error.contains(cause), "`{line}` gave:\n{error}");
+    }
+}
+
+#[test]
+fn several_mistakes_are_reported_together() {
+    let error = load_with("populaton: 5,\n    compression: 0,").unwrap_err();
+    assert!(error.contains("mine.ron:3:") && error.contains("mine.ron:4:"), "{error}");
+}
+
+#[test]
+fn a_file_that_is_no_scene_is_refused() {
+    let huge = vec![b' '; MAX_FILE_BYTES as usize + 1];
+    for (bytes, cause) in [
+        (&b""[..], "empty"),
+        (b"[1, 2]", "a scene is a list of fields"),
+        (b"(name: \"bare\")", "missing here:"),
+        (b"(\nname: \"caf\xe9\")", "line 2 is not UTF-8"),
+        (b"(extends: \"scene.ron\")", "cannot extend each other"),
+        (b"(extends: \"gone.ron\")", "cannot read"),
+        (&[b'('; 5000], "recursion"),
+        (&huge, "16 MiB"),
+    ] {
+        let error = load_files(&[("scene.ron", bytes)]).unwrap_err();
+        assert!(error.contains("scene.ron") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn no_damaged_rule_file_panics() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/rules");
+    let names = ["needs", "goods", "actions", "objects", "institution", "people", "site"];
+    let texts = names.map(|name| std::fs::read_to_string(format!("{folder}/{name}.ron")).unwrap());
+    let (mut ran, mut refused) = (0, 0);
+    for case in 0..400 {
+        let mut random = Seed(case).stream();
+        let mut text = texts[random.random_range(0..texts.len())].clone();
+        let digits: Vec<_> =
+            text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+        let at = if case % 4 == 0 {
+            random.random_range(0..text.len())
+        } else {
+            digits[random.random_range(0..digits.len())]
+        };
+        let scraps = ["", "0", "9", "30", "99", "-1", "1e9", "None", "(", "\"", "é"];
+        text.replace_range(
+            text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1),
+            scraps[random.random_range(0..scraps.len())],
+        );
+        let scene = load_files(&[
+            ("scene.ron", br#"(extends: ["paper", "damaged.ron"], population: 8)"#),
+            ("damaged.ron", text.as_bytes()),
+        ]);
+        match scene.ok().and_then(|scene| Simulation::new(scene).ok()) {
+            Some(mut simulation) => {
+                simulation.advance_to(Tick(30 * HOUR));
+                ran += 1;
+            }
+            None => refused += 1,
+        }
+    }
+    assert!(ran > 50 && refused > 50, "{ran} ran and {refused} were refused");
+}
