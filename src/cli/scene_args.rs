@@ -43,11 +43,25 @@ impl SceneArgs {
                 .build_global()
                 .map_err(Failure::running)?;
         }
+        for (name, is_given) in
+            [("seed", self.seed.is_some()), ("population", self.population.is_some())]
+        {
+            if is_given && self.set.iter().any(|change| change.path == name) {
+                return Err(Failure::input(format_args!(
+                    "give --{name} or --set {name}, not both"
+                )));
+            }
+        }
+        if <super::Command as clap::Subcommand>::has_subcommand(&self.scene) {
+            return Err(Failure::input(format_args!(
+                "put the command first: ubaid {} ...",
+                self.scene
+            )));
+        }
         let mut scene = content::load(&self.scene, &self.set).map_err(Failure::input)?;
         scene.seed = self.seed.map_or(scene.seed, Seed);
         scene.population = self.population.unwrap_or(scene.population);
-        Simulation::new(scene)
-            .map_err(|error| Failure::input(format_args!("{}: {error}", self.scene)))
+        Simulation::new(scene).map_err(Failure::input)
     }
 
     /// The moment that `--day` and `--at` name.

@@ -1,5 +1,6 @@
 //! What is wrong with a scene, and where it was written.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -13,6 +14,8 @@ const MOST_SHOWN: usize = 20;
 pub(super) struct Source {
     pub name: String,
     pub text: String,
+    /// Higher for a source that is laid over another.
+    pub layer: Cell<usize>,
 }
 
 /// A stretch of a source.
@@ -22,7 +25,19 @@ pub(super) struct Origin {
     pub bytes: Range<usize>,
 }
 
+impl Source {
+    pub fn new(name: String, text: String) -> Self {
+        Self { name, text, layer: Cell::new(usize::MAX) }
+    }
+}
+
 impl Origin {
+    /// As `file:line`.
+    pub fn location(&self) -> String {
+        let line = 1 + self.source.text[..self.bytes.start].matches('\n').count();
+        format!("{}:{line}", self.source.name)
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.bytes.clone()]
     }

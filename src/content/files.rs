@@ -51,7 +51,7 @@ impl std::fmt::Display for Override {
 
 impl Override {
     fn apply(&self, tree: &mut Node) -> Result<(), SceneError> {
-        let source = Rc::new(Source { name: "--set".into(), text: self.to_string() });
+        let source = Rc::new(Source::new("--set".into(), self.to_string()));
         let mut start = 0;
         let keys = self.path.split('.').map(|key| {
             let bytes = start..start + key.len();
@@ -89,7 +89,7 @@ impl SceneFile {
             None => SCENES.get_file(format!("{name}.ron")),
         };
         if let Some(text) = built_in.and_then(|file| file.contents_utf8()) {
-            let source = Source { name: format!("{name}.ron (built in)"), text: text.into() };
+            let source = Source::new(format!("{name}.ron (built in)"), text.into());
             return Ok(Self { identity: name.into(), source });
         }
         let path = folder.join(name);
@@ -121,7 +121,7 @@ impl SceneFile {
         }
         Ok(Self {
             identity: path.canonicalize().unwrap_or_else(|_| path.clone()),
-            source: Source { name: path.display().to_string(), text: text.into_owned() },
+            source: Source::new(path.display().to_string(), text.into_owned()),
         })
     }
 }
@@ -155,6 +155,7 @@ impl Assembly {
         for base in bases {
             self.extend(&base, &folder)?;
         }
+        node.origin.source.layer.set(self.merged.len());
         self.merged.extend(self.open.pop());
         match &mut self.tree {
             Some(tree) => {

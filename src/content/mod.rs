@@ -4,6 +4,7 @@
 //! extend others and `--set` overrides are merged on that tree, which is then read once.
 
 mod actions;
+mod coherence;
 mod diagnostics;
 mod files;
 mod genes;

@@ -83,11 +83,11 @@ impl MotiveCurve {
 
 impl Need {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
-        let critical = f.required("critical");
+        let (critical, satisfied) = (f.required("critical"), f.required("satisfied"));
         let need = Self {
             drain: f.required("drain").number(0.0..=MAX_DRAIN),
             critical: critical.number(0.0..=1.0),
-            satisfied: f.required("satisfied").number(0.0..=1.0),
+            satisfied: satisfied.number(0.0..=1.0),
             start: f.optional("start").given().map_or((0.6, 1.0), |start| start.span(0.0..=1.0)),
             starts_raised: f.optional("starts_raised").flag(),
             motive: MotiveCurve::read(f.required("motive")),
@@ -107,10 +107,11 @@ impl Need {
             darkness_gene: f.optional("darkness_gene").id(&names.genes),
         };
         if critical.all_sound() && need.critical >= need.satisfied {
-            critical.reject(format!(
-                "`critical` must be below `satisfied`, which is {}",
-                need.satisfied
-            ));
+            let message = format!(
+                "`critical` must be below `satisfied`: they are {} and {}",
+                need.critical, need.satisfied
+            );
+            critical.or_newer(satisfied).reject(message);
         }
         need
     }

@@ -21,6 +21,9 @@ pub struct ObjectKind {
     pub placed: Vec<Placement>,
     /// How it is drawn.
     pub shape: String,
+    /// As `file:line`, to blame if it cannot be placed.
+    #[serde(skip)]
+    pub written_at: String,
 }
 
 /// Where an object's slots lie. Lengths are metres.
@@ -107,13 +110,14 @@ impl ObjectKind {
                 .filter_map(|place| Placement::read(place, names))
                 .collect(),
             shape: f.optional("shape").text(),
+            written_at: f.whole.location(),
         };
         // The corners of the square core must leave standing room.
         let surrounded =
             matches!(kind.layout, Layout::Ring { radius } if radius >= 1.42 * (kind.solid + 0.22));
         if kind.solid > 0.0 && !surrounded && solid.all_sound() {
             let least = 1.42 * (kind.solid + 0.22) + 0.005;
-            solid.reject(format!(
+            f.whole.reject(format!(
                 "a solid core this wide needs a `Ring` layout of radius {least:.2} or more"
             ));
         }

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::diagnostics::{Problem, nearest, unknown};
+use super::diagnostics::{Origin, Problem, nearest, unknown};
 use super::table::{Id, Table};
 use super::time::MINUTE;
 use super::tree::{Entries, Node, Shape};
@@ -24,6 +24,7 @@ pub(super) struct Value<'a> {
 pub(super) struct Names<'a, I> {
     what: &'static str,
     pub entries: Table<I, Value<'a>>,
+    removed: Vec<(&'a str, &'a Origin)>,
 }
 
 impl<'a, I: Id> Names<'a, I> {
@@ -32,7 +33,16 @@ impl<'a, I: Id> Names<'a, I> {
     }
 
     fn find(&self, name: &str) -> Result<I, String> {
-        self.entries.id(name).ok_or_else(|| unknown(self.what, name, self.entries.names()))
+        self.entries.id(name).ok_or_else(|| {
+            match self.removed.iter().find(|&&(removed, _)| removed == name) {
+                Some((_, at)) => format!(
+                    "the {} `{name}` is removed at {}, so remove or replace this use of it too",
+                    self.what,
+                    at.location()
+                ),
+                None => unknown(self.what, name, self.entries.names()),
+            }
+        })
     }
 }
 
@@ -52,8 +62,19 @@ impl<'a> Value<'a> {
 
     pub fn reject(self, message: impl Into<String>) {
         if let Some(node) = self.node {
-            self.problems.borrow_mut().push(node.origin.problem(message));
+            self.problems.borrow_mut().push(node.newest().problem(message));
         }
+    }
+
+    /// Whichever of two values that disagree was laid on last.
+    pub fn or_newer(self, other: Self) -> Self {
+        let layer = |value: Self| value.node.map(|node| node.newest().source.layer.get());
+        if layer(other) > layer(self) { other } else { self }
+    }
+
+    /// Where it was last changed, as `file:line`.
+    pub fn location(self) -> String {
+        self.node.map(|node| node.newest().location()).unwrap_or_default()
     }
 
     /// Whether the scene is sound so far. Checks across values wait for that, so that they
@@ -155,10 +176,21 @@ impl<'a> Value<'a> {
 
     /// A map whose keys define new names for a `what`.
     pub fn names<I: Id>(self, what: &'static str) -> Names<'a, I> {
-        let entries = self.entries().into_iter().flatten();
-        let present = entries.filter(|(_, (_, node))| !matches!(node.shape, Shape::Absent));
-        let entries = present.map(|(name, (_, node))| (name.clone(), self.child(node))).collect();
-        Names { what, entries }
+        let (absent, present): (Vec<_>, Vec<_>) = self
+            .entries()
+            .into_iter()
+            .flatten()
+            .partition(|(_, (_, node))| matches!(node.shape, Shape::Absent { .. }));
+        let entries: Table<I, _> =
+            present.into_iter().map(|(name, (_, node))| (name.clone(), self.child(node))).collect();
+        for (name, (key, node)) in &absent {
+            if matches!(node.shape, Shape::Absent { removes: false }) {
+                self.problems.borrow_mut().push(key.problem(unknown(what, name, entries.names())));
+            }
+        }
+        let removed =
+            absent.into_iter().map(|(name, (_, node))| (name.as_str(), &node.origin)).collect();
+        Names { what, entries, removed }
     }
 
     /// A map whose keys are among `names`.
@@ -170,7 +202,8 @@ impl<'a> Value<'a> {
         let mut found = Vec::new();
         for (name, (key, node)) in self.entries().into_iter().flatten() {
             match names.find(name) {
-                _ if matches!(node.shape, Shape::Absent) => {}
+                _ if matches!(node.shape, Shape::Absent { removes: true }) => {}
+                Ok(_) if matches!(node.shape, Shape::Absent { .. }) => {}
                 Ok(id) => found.push((id, read(self.child(node)))),
                 Err(message) => self.problems.borrow_mut().push(key.problem(message)),
             }
@@ -225,7 +258,10 @@ impl<'a> Fields<'a> {
     pub fn optional(&mut self, name: &'static str) -> Value<'a> {
         self.asked.push(name);
         let node = self.entries.and_then(|entries| entries.get(name)).map(|(_, node)| node);
-        Value { node: node.filter(|node| !matches!(node.shape, Shape::Absent)), ..self.whole }
+        Value {
+            node: node.filter(|node| !matches!(node.shape, Shape::Absent { .. })),
+            ..self.whole
+        }
     }
 
     pub fn required(&mut self, name: &'static str) -> Value<'a> {

@@ -99,6 +99,8 @@ impl Scene {
     }
 
     fn read<'a>(f: &mut Fields<'a>, site: &mut Fields<'a>, genetics: &mut Fields<'a>) -> Self {
+        // Already followed, but listed so that a slip for it is recognised.
+        f.optional("extends");
         let roles = f.required("roles");
         let names = &Vocabulary {
             needs: f.required("needs").names("need"),
@@ -158,44 +160,6 @@ impl Scene {
             }
         }
     }
-
-    fn check_across_tables(&self, names: &Vocabulary) {
-        let store_need = self.store_need().map(|(id, _)| id);
-        for (id, need) in self.needs.iter() {
-            let written = names.needs.entries[id];
-            match need.provisions {
-                Some(_) if Some(id) != store_need => {
-                    written.reject("only one need can have `provisions`")
-                }
-                Some(Provisions { against, .. }) if against == id => {
-                    written.reject("`provisions` are kept `against` another need, not this one");
-                }
-                _ if need.waits_for.contains(&id) => {
-                    written.reject("a need cannot wait for itself")
-                }
-                _ => {}
-            }
-        }
-        for (id, written) in names.actions.entries.iter() {
-            let Action { restores, exertion, .. } = &self.actions[id];
-            let mut changed = restores.iter().chain(&exertion.refills).chain(&exertion.tires);
-            if let Some(&(need, _)) = changed.find(|&&(need, _)| Some(need) == store_need) {
-                let need = self.needs.name(need);
-                written.reject(format!(
-                    "`{need}` measures the store, so only `stores` and `fetches` change it"
-                ));
-            }
-        }
-        for (id, kind) in self.objects.iter() {
-            if let Some(&action) =
-                kind.actions.iter().find(|&&action| self.actions[action].draws > kind.capacity)
-            {
-                let (name, draws) = (self.actions.name(action), self.actions[action].draws);
-                names.objects.entries[id]
-                    .reject(format!("`{name}` draws {draws}, more than this object's `capacity`"));
-            }
-        }
-    }
 }
 
 impl Behaviour {
@@ -207,7 +171,7 @@ impl Behaviour {
             retry: f.required("retry_minutes").minutes(),
             empty_memory: f.required("empty_memory_minutes").minutes(),
             novelty_memory: f.required("novelty_memory_minutes").minutes(),
-            planning_budget: f.required("planning_budget").whole(1..=100_000),
+            planning_budget: f.required("planning_budget").whole(1..=20_000),
         }
     }
 }

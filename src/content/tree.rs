@@ -15,8 +15,10 @@ pub(super) struct Node {
 
 #[derive(Clone, Debug)]
 pub(super) enum Shape {
-    /// `None`, which removes an inherited entry.
-    Absent,
+    /// `None`, and whether there was an entry for it to remove.
+    Absent {
+        removes: bool,
+    },
     Flag(bool),
     /// Its digits are the origin's text.
     Number,
@@ -48,12 +50,16 @@ impl Node {
     }
 
     /// Lays `newer` over this: records merge key by key, and anything else is replaced.
+    /// So is a map by `{}`, which could mean nothing else.
     pub fn merge(&mut self, newer: Node) {
+        let is_map = newer.origin.text().starts_with('{');
         match (&mut self.shape, newer.shape) {
             (
                 Shape::Record { variant, entries },
                 Shape::Record { variant: new_variant, entries: new },
-            ) if new_variant.is_none() || *variant == new_variant => {
+            ) if (new_variant.is_none() || *variant == new_variant)
+                && !(is_map && new.is_empty()) =>
+            {
                 for (key, (origin, value)) in new {
                     match entries.get_mut(&key) {
                         Some((_, older)) => older.merge(value),
@@ -61,14 +67,35 @@ impl Node {
                     }
                 }
             }
-            (_, shape) => *self = Node { origin: newer.origin, shape },
+            (_, shape) => self.replace(Node { origin: newer.origin, shape }),
         }
+    }
+
+    fn replace(&mut self, newer: Node) {
+        *self = newer;
+        if let Shape::Absent { removes } = &mut self.shape {
+            *removes = true;
+        }
+    }
+
+    /// The part of this that was laid on last, which is the one to blame if the parts disagree.
+    pub fn newest(&self) -> &Origin {
+        let parts: Vec<_> = match &self.shape {
+            Shape::List(items) => items.iter().collect(),
+            Shape::Record { entries, .. } => entries.values().map(|(_, node)| node).collect(),
+            _ => Vec::new(),
+        };
+        let is_newer = |part: &Origin, than: &Origin| part.source.layer > than.source.layer;
+        parts
+            .into_iter()
+            .map(Node::newest)
+            .fold(&self.origin, |newest, part| if is_newer(part, newest) { part } else { newest })
     }
 
     /// Replaces the value at `path`, whose last key may be new. A number picks from a list.
     pub fn set(&mut self, path: &[Origin], value: Node) -> Result<(), Problem> {
         let [key, rest @ ..] = path else {
-            *self = value;
+            self.replace(value);
             return Ok(());
         };
         match &mut self.shape {
@@ -124,6 +151,8 @@ impl Parser<'_> {
                 && before.ends_with(digit)
         {
             "; write decimals with a point, not a comma"
+        } else if self.start > 0 && !text[self.start..].contains(['"', '(', '[', '{']) {
+            "; text needs quotes, as in --set 'name=\"lean year\"'"
         } else {
             ""
         };
@@ -139,7 +168,7 @@ impl Parser<'_> {
             Expr::String(text) => Shape::Text(text.value.clone()),
             Expr::Option(option) => match &option.value {
                 Some(some) => return self.node(&some.expr),
-                None => Shape::Absent,
+                None => Shape::Absent { removes: false },
             },
             Expr::Seq(list) => self.list(list.items.iter().map(|item| &item.expr))?,
             Expr::Tuple(tuple) => self.list(tuple.elements.iter().map(|item| &item.expr))?,

@@ -145,7 +145,12 @@ pub(super) fn furnish(
 
 impl Furnisher<'_> {
     fn no_room(&self, kind: KindId, place: &'static str) -> SiteError {
-        SiteError::NoRoom { kind: self.scene.objects.name(kind).to_owned(), place }
+        let objects = &self.scene.objects;
+        SiteError::NoRoom {
+            kind: objects.name(kind).to_owned(),
+            written_at: objects[kind].written_at.clone(),
+            place,
+        }
     }
 
     fn footprint(&self, kind: KindId, centre: Vec2, axis: Vec2) -> Rect {

@@ -115,13 +115,13 @@ pub enum Surface {
 #[derive(Debug, thiserror::Error)]
 pub enum SiteError {
     #[error(
-        "there is no room for `objects.{kind}` {place}; place fewer, or give it fewer slots or a tighter layout"
+        "{written_at}: there is no room for `objects.{kind}` {place}; place fewer, or give it fewer slots or a tighter layout"
     )]
-    NoRoom { kind: String, place: &'static str },
+    NoRoom { kind: String, written_at: String, place: &'static str },
     #[error(
-        "nobody could reach an `objects.{kind}` at {x:.0} m east, {z:.0} m south; place fewer solid objects"
+        "{written_at}: nobody could reach an `objects.{kind}` at {x:.0} m east, {z:.0} m south; place fewer solid objects"
     )]
-    Unreachable { kind: String, x: f32, z: f32 },
+    Unreachable { kind: String, written_at: String, x: f32, z: f32 },
 }
 
 impl Settlement {

@@ -184,6 +184,7 @@ impl Quarter {
         let mut objects = furnish(scene, land, &districts, residents.len(), &mut seed.stream())?;
         let ways = Ways::survey(land, &mut objects).map_err(|object| SiteError::Unreachable {
             kind: scene.objects.name(object.kind).to_owned(),
+            written_at: scene.objects[object.kind].written_at.clone(),
             x: object.position.point.x,
             z: object.position.point.y,
         })?;

@@ -308,6 +308,12 @@ fn thirst_kills_after_its_stated_time_and_the_dead_do_nothing() {
 }
 
 #[test]
+fn nobody_rests_themselves_to_death() {
+    let summary = summary_after(paper(&["population=20", "actions.rest.refills.rest=0.01"]), 6);
+    assert_eq!(summary.deaths, 0);
+}
+
+#[test]
 fn nobody_shares_a_slot() {
     let mut simulation = paper(&[]);
     for time in (0..2 * DAY).step_by(600) {

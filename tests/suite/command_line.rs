@@ -90,7 +90,9 @@ fn bad_input_exits_with_status_2_and_its_cause() {
     ubaid.refuses("simulate --set needs.hungr.drain=1", &["--set", "did you mean `hunger`?"]);
     ubaid.refuses("simulate --set needs.hunger.drain=-1", &["--set", "from 0 to 100"]);
     ubaid.refuses("simulate --set needs.hunger.drain", &["PATH=VALUE"]);
-    ubaid.refuses("simulate --set objects.bed.slots=9", &["objects.bed", "side room"]);
+    ubaid.refuses("simulate --set objects.bed.slots=9", &["--set:1", "objects.bed", "side room"]);
+    ubaid.refuses("simulate --seed 1 --set seed=2", &["not both"]);
+    ubaid.refuses("--seed 1 simulate", &["command first"]);
     ubaid.refuses("simulate --population 250001", &["250000"]);
     ubaid.refuses("simulate --at 25:00", &["HH:MM"]);
     ubaid.refuses("simulate --days 90000 --out bad.ron/run", &["bad.ron"]);

@@ -110,11 +110,30 @@ fn a_mistake_is_reported_with_its_file_line_and_cause() {
         (r#"genetics: (mother: (genes: {"stature": 3})),"#, "a number from 1.48 to 1.76"),
         (r#"trades: {"pot_for_fish": (at: "well")},"#, "`Pairs` layout"),
         (r#"objects: {"well": (solid: 2)},"#, "radius 3.16 or more"),
+        (r#"needs: {"hunger": (satisfied: 0.2)},"#, "`critical` must be below `satisfied`"),
+        (r#"roles: {"poter": None},"#, "did you mean `potter`?"),
+        (r#"items: {"milk": (meets: {"thurst": None})},"#, "did you mean `thirst`?"),
+        (r#"extend: "village","#, "did you mean `extends`?"),
+        (r#"needs: {"rest": (waits_for: ["curiosity"])},"#, "would wait for ever"),
+        (r#"roles: {"fisher": (staple: "clay")},"#, "must meet `hunger`"),
+        (r#"actions: {"catch_fish": (draws: 100)},"#, "more than the `capacity`"),
+        (r#"actions: {"brew": (minutes: 5)}, everyone_may: ["brew"],"#, "no object offers `brew`"),
         (r#"seed: 1 2,"#, "Expected closing"),
     ] {
         let error = load_with(line).err().unwrap_or_else(|| panic!("`{line}` loaded"));
         assert!(error.contains("mine.ron:3:") && error.contains(cause), "`{line}` gave:\n{error}");
     }
+}
+
+#[test]
+fn a_removal_takes_effect_or_says_what_still_needs_the_entry() {
+    assert_eq!(
+        bytes_of(&load_with("trades: {},").unwrap()),
+        bytes_of(&paper_scene(&["trades={}"]))
+    );
+    assert_eq!(load_with(r#"roles: {"potter": None}, trades: {},"#).unwrap().roles.len(), 3);
+    let error = load_with(r#"roles: {"potter": None},"#).unwrap_err();
+    assert!(error.contains("`potter` is removed at") && error.contains("mine.ron:3"), "{error}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{ActionId, Tick};
 use crate::settlement::{Position, QuarterId, Route, Slot, Waypoint};
+use crate::sim::Step;
 use crate::sim::environment::Seat;
 use crate::sim::rules::Rules;
 
@@ -19,8 +20,8 @@ pub(in crate::sim) struct Presence {
     /// The slot that they occupy, or are walking to.
     pub seat: Option<Seat>,
     pub activity: Activity,
-    /// An interrupted action, with the seconds of it that need not be done again.
-    pub unfinished: Option<(ActionId, u32)>,
+    /// An interrupted step, with the seconds of it that need not be done again.
+    pub unfinished: Option<(Step, u32)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -105,7 +105,7 @@ impl Stage<'_> {
         let done = agent
             .presence
             .unfinished
-            .take_if(|(unfinished, _)| *unfinished == step.action)
+            .take_if(|(unfinished, _)| *unfinished == step)
             .map_or(0, |(_, done)| done);
         let until = (!open_ended).then(|| now + (action.seconds - done).into());
         self.set_activity(agent, Activity::Performing { action: step.action, since: now, until });
@@ -190,7 +190,10 @@ impl Stage<'_> {
                 }
                 let can_resume = action.trade.is_none() && !action.pastime;
                 if let Some(until) = until.filter(|&until| can_resume && until > now) {
-                    agent.presence.unfinished = Some((id, action.seconds - (until - now) as u32));
+                    agent.presence.unfinished = Some((
+                        Step { action: id, object: seat.object },
+                        action.seconds - (until - now) as u32,
+                    ));
                 }
             }
             _ => return,

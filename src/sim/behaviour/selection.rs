@@ -44,8 +44,17 @@ pub(super) fn decide(mind: &Deliberation, requests: impl Iterator<Item = Meeting
     let darkness = mind.rules.sun.darkness(now);
     let intensity = |need| agent.physis.intensity(scene, need, now, darkness);
     let intention = agent.intention;
+    let is_timed_work =
+        matches!(agent.presence.activity, Activity::Performing { until: Some(_), .. });
     let is_running = intention.step().is_some()
-        && !matches!(intention.goal, Some(Goal::Need(need)) if !agent.physis.is_pressing(scene, need));
+        && match intention.goal {
+            // Work in hand is finished even if its need has passed, but not if that is silenced.
+            Some(Goal::Need(need)) if !agent.physis.reservoir(need).raised => is_timed_work,
+            Some(Goal::Need(need)) => agent.physis.is_pressing(scene, need),
+            _ => true,
+        };
+    let is_vital = |need: NeedId| scene.needs[need].fatal_after_days.is_some();
+    let serves_life = matches!(intention.goal, Some(Goal::Need(need)) if is_vital(need));
 
     let mut decision = Decision::default();
     let mut motives = SmallVec::<[(f32, f32, Motive); 8]>::new();
@@ -55,8 +64,15 @@ pub(super) fn decide(mind: &Deliberation, requests: impl Iterator<Item = Meeting
         if is_goal && is_running {
             current = current.max(strength);
         } else if now >= intention.retry[need.index()] {
-            let loyalty = if is_goal { scene.behaviour.commitment_between_steps } else { 1.0 };
-            motives.push((strength * loyalty, strength, Motive::Need(need)));
+            let bias = if is_goal {
+                scene.behaviour.commitment_between_steps
+            } else if is_vital(need) && !serves_life && agent.physis.level(need, now) == 0.0 {
+                // Nobody is so committed as to die of it.
+                scene.behaviour.commitment_mid_step
+            } else {
+                1.0
+            };
+            motives.push((strength * bias, strength, Motive::Need(need)));
         }
     }
     for request in requests.filter(|_| !is_running || intention.meeting.is_none()) {
