@@ -97,7 +97,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let sampled = in.position + daylight.key_direction * 0.06;
     let light = incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy);
     let grazing = 1.0 - saturate(dot(normal, normalize(view.world_position - in.position)));
-    let sheen = light * (0.004 + 0.035 * grazing * grazing * grazing);
+    let sheen = light * (0.003 + 0.02 * grazing * grazing * grazing);
     return vec4(develop(mix(albedo * light + sheen, in.haze.rgb, in.haze.a)), 1.0);
 }
 #endif

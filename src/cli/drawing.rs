@@ -7,7 +7,7 @@ use bevy::{prelude::*, render::settings::WgpuSettings, tasks::block_on};
 use super::{failure::Failure, scene_args::SceneArgs};
 use crate::{
     content::TimeOfDay,
-    view::{Looks, Opening, Quality, Selection, Viewpoint},
+    view::{Adapter, Looks, Opening, Quality, Selection, Viewpoint},
 };
 
 const MORNING: TimeOfDay = TimeOfDay::new(7, 30);
@@ -65,12 +65,13 @@ impl DrawingArgs {
     pub fn open(&self, scene: &SceneArgs, with_panel: bool) -> Result<Opening, Failure> {
         let simulation = scene.start(if self.view.is_nocturnal() { NIGHT } else { MORNING })?;
         let visitor = self.view.find(&simulation).map_err(Failure::input)?;
-        let suited = quality_for_adapter()?;
+        let adapter = find_adapter()?;
         Ok(Opening {
             simulation,
             visitor,
             looks: Looks::built_in().map_err(Failure::running)?,
-            quality: self.quality.unwrap_or(suited),
+            adapter,
+            quality: self.quality.unwrap_or(adapter.suited_quality()),
             selection: Selection(match self.view {
                 Viewpoint::Villager(id) if with_panel => Some(id),
                 _ => None,
@@ -80,7 +81,7 @@ impl DrawingArgs {
 }
 
 /// Asks for the adapter that Bevy will ask for, because Bevy panics when there is none.
-fn quality_for_adapter() -> Result<Quality, Failure> {
+fn find_adapter() -> Result<Adapter, Failure> {
     let settings = WgpuSettings::default();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         backends: settings.backends.unwrap_or_default(),
@@ -95,9 +96,9 @@ fn quality_for_adapter() -> Result<Quality, Failure> {
         )
     })?;
     Ok(match adapter.get_info().device_type {
-        wgpu::DeviceType::Cpu => Quality::Low,
-        wgpu::DeviceType::DiscreteGpu => Quality::High,
-        _ => Quality::Medium,
+        wgpu::DeviceType::Cpu => Adapter::Software,
+        wgpu::DeviceType::DiscreteGpu => Adapter::Discrete,
+        _ => Adapter::Integrated,
     })
 }
 

@@ -11,7 +11,10 @@ use bevy::{
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::noise::{lattice, ramp, tiling};
+use super::{
+    noise::{lattice, ramp, tiling},
+    quality::Anisotropy,
+};
 
 /// Texels along a side.
 const SIZE: usize = 256;
@@ -201,7 +204,7 @@ fn with_mipmaps(mut texels: Vec<Vec4>) -> Vec<u8> {
     bytes
 }
 
-pub fn texture(anisotropy: u16) -> Image {
+pub fn texture(Anisotropy(anisotropy): Anisotropy) -> Image {
     let extent = Extent3d {
         width: SIZE as u32,
         height: SIZE as u32,

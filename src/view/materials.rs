@@ -16,7 +16,7 @@ use bevy::{
 };
 use include_dir::{Dir, include_dir};
 
-use super::{Quality, Village, daylight::Daylight, finishes, people, sketch};
+use super::{Village, daylight::Daylight, finishes, people, quality::Anisotropy, sketch};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
 
@@ -167,7 +167,7 @@ impl FromWorld for Materials {
             }))
         }
 
-        let texture = finishes::texture(world.resource::<Quality>().anisotropy());
+        let texture = finishes::texture(*world.resource::<Anisotropy>());
         let crowd = vec![0; people::crowd_bytes(world.resource::<Village>())];
         let mut buffers = world.resource_mut::<Assets<ShaderBuffer>>();
         let shared = SceneMaterial {

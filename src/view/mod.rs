@@ -28,7 +28,7 @@ use bevy::{
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 
 pub use looks::{Looks, LooksError};
-pub use quality::Quality;
+pub use quality::{Adapter, Quality};
 pub use viewpoints::{ViewError, Viewpoint};
 pub use village::{Pace, Playback, Selection, Village};
 pub use visitor::Visitor;
@@ -56,6 +56,7 @@ enum ViewSystems {
 pub struct Opening {
     pub simulation: Simulation,
     pub looks: Looks,
+    pub adapter: Adapter,
     pub quality: Quality,
     pub visitor: Visitor,
     pub selection: Selection,
@@ -68,6 +69,7 @@ impl Opening {
         app.insert_resource(Village::new(self.simulation))
             .insert_resource(self.looks)
             .insert_resource(self.quality)
+            .insert_resource(self.adapter.anisotropy())
             .insert_resource(self.visitor)
             .insert_resource(self.selection)
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })

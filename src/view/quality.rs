@@ -37,8 +37,31 @@ impl Quality {
     pub(super) fn lit_fires(self) -> usize {
         self.pick(6, 12, super::daylight::LIT_FIRES)
     }
+}
 
-    pub(super) fn anisotropy(self) -> u16 {
-        self.pick(1, 4, 8)
+/// The kind of device that draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adapter {
+    Software,
+    Integrated,
+    Discrete,
+}
+
+impl Adapter {
+    pub fn suited_quality(self) -> Quality {
+        match self {
+            Self::Software => Quality::Low,
+            Self::Integrated => Quality::Medium,
+            Self::Discrete => Quality::High,
+        }
+    }
+
+    /// Debian 12's software driver takes minutes over a frame with anisotropic filtering.
+    pub(super) fn anisotropy(self) -> Anisotropy {
+        Anisotropy(if self == Self::Software { 1 } else { 8 })
     }
 }
+
+/// The most texture samples taken along a surface seen at a slant.
+#[derive(Resource, Clone, Copy)]
+pub(super) struct Anisotropy(pub u16);

@@ -273,7 +273,8 @@ impl<'a> Scout<'a> {
                 let (direction, distance) = (subject.middle - eye).xz().normalize_and_length();
                 subject.facing != Vec2::ZERO && distance < 14.0 && direction.dot(heading) > 0.87
             };
-            let company = 1.3 * seen.iter().filter(is_company).take(3).count() as f32;
+            let nearness = |subject: &Subject| ramp(22.0, 6.0, subject.middle.distance(eye));
+            let company = 1.5 * seen.iter().filter(is_company).map(nearness).sum::<f32>().min(3.0);
             let score = subjects.min(2.0 * subjects.abs().sqrt())
                 + company
                 + sidelight

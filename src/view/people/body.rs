@@ -162,12 +162,12 @@ fn skirt(figure: &mut Figure, outfit: Outfit, detail: Detail) {
         .collect();
     figure.add(&cloth(&heights, 0.0), |point| hang(Dye::Cloth, point));
 
-    // Seen from below, the skirt is closed by a dark lining.
+    // Seen from below, the skirt is closed by a lining.
     let lining = Grid::around(sides, 2, |out, row| {
         on_ring(ring_at(&SKIRT, hem), out) * Vec3::new(1.0, 1.0, row as f32)
             + Vec3::Y * 0.03 * (1 - row) as f32
     });
-    figure.add(&lining, |point| hang(Dye::Cloth, point).tinted(Vec3::splat(0.25)));
+    figure.add(&lining, |point| hang(Dye::Cloth, point).tinted(Vec3::splat(0.6)));
     figure.add(&cloth(&[0.975, 1.025], 0.01), |point| on_spine(Dye::Trim, point));
     if detail < Detail::Far {
         figure.add(&cloth(&[hem + 0.012, hem + 0.045], 0.004), |point| hang(Dye::Trim, point));
