@@ -58,7 +58,12 @@ impl Cue {
             Doing::Walking { metres } => carrying(gait::walk(metres / scale), Activity::Walking),
             Doing::Performing { action: id, .. } => {
                 let action = &scene.actions[id];
-                let prop = action.prop.as_deref().map(|name| looks.prop(name).0);
+                let mut offered = action.takes.iter().filter(|_| action.trade.is_some());
+                let name = action
+                    .prop
+                    .as_deref()
+                    .or_else(|| offered.find_map(|(item, _)| scene.items[*item].prop.as_deref()));
+                let prop = name.map(|name| looks.prop(name).0);
                 Self {
                     activity: Activity::Performing(id),
                     stance: looks.pose(&action.pose).at(seconds),

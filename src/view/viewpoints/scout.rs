@@ -1,186 +1,17 @@
-//! Named views. Each is found by trying places in the first quarter and scoring what they show.
-
-use std::{f32::consts::TAU, str::FromStr};
+//! Finds a named view by trying places in the first quarter and scoring what they show.
 
 use bevy::prelude::*;
 
-use super::{
-    Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
-    visitor::EYE_HEIGHT,
-};
+use super::{best, compass, placed};
 use crate::{
-    content::Id,
+    content::{Id, Layout},
     settlement::{BuildingId, District, ObjectId, Position, Quarter, Settlement, Surface},
     sim::{Doing, Simulation, VillagerId},
-};
-
-const GENERAL_VIEWS: [&str; 4] = ["aerial", "lane", "interior", "night"];
-/// The farthest that a camera may be placed from the origin, in metres.
-const FARTHEST: f32 = 100_000.0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Viewpoint {
-    Named(String),
-    Villager(VillagerId),
-    /// Yaw is degrees clockwise from north, and pitch degrees above the horizon.
-    Camera {
-        eye: Vec3,
-        yaw: f32,
-        pitch: f32,
+    view::{
+        Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
+        visitor::EYE_HEIGHT,
     },
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ViewError {
-    #[error(
-        "there is no view called `{name}`; use one of {known}, or villager:ID, or x,y,z,yaw,pitch"
-    )]
-    Unknown { name: String, known: String },
-    #[error("a villager is named by number, as in villager:12")]
-    BadId,
-    #[error("there is no villager {id}; the {population} villagers count from 0")]
-    NoSuchVillager { id: usize, population: u32 },
-    #[error(
-        "a camera is five numbers, x,y,z,yaw,pitch, each within {FARTHEST} of 0, with the pitch from -90 to 90"
-    )]
-    BadCamera,
-}
-
-impl FromStr for Viewpoint {
-    type Err = ViewError;
-
-    fn from_str(text: &str) -> Result<Self, ViewError> {
-        if let Some(id) = text.strip_prefix("villager:") {
-            return id
-                .parse()
-                .map(|id| Self::Villager(VillagerId(id)))
-                .map_err(|_| ViewError::BadId);
-        }
-        if !text.contains(',') {
-            return Ok(Self::Named(text.into()));
-        }
-        let number =
-            |part: &str| part.trim().parse().ok().filter(|value: &f32| value.abs() <= FARTHEST);
-        match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
-            Some(&[x, y, z, yaw, pitch]) if pitch.abs() <= 90.0 => {
-                Ok(Self::Camera { eye: Vec3::new(x, y, z), yaw, pitch })
-            }
-            _ => Err(ViewError::BadCamera),
-        }
-    }
-}
-
-impl Viewpoint {
-    pub fn is_nocturnal(&self) -> bool {
-        matches!(self, Self::Named(name) if name == "night")
-    }
-
-    pub fn find(&self, simulation: &Simulation) -> Result<Visitor, ViewError> {
-        let scene = simulation.scene();
-        let name = match *self {
-            Self::Named(ref name) => name.as_str(),
-            Self::Villager(id) => {
-                let missing =
-                    ViewError::NoSuchVillager { id: id.index(), population: scene.population };
-                return beside(simulation, id).ok_or(missing);
-            }
-            Self::Camera { eye, yaw, pitch } => {
-                return Ok(placed(simulation.settlement(), eye, yaw, pitch));
-            }
-        };
-        let scout = Scout::new(simulation);
-        let found = match name {
-            "aerial" => None,
-            "lane" => scout.lane(),
-            "interior" => scout.interior(),
-            "night" => scout.rooftop(),
-            _ => {
-                let districts = &scene.site.districts;
-                let district = scout
-                    .quarter
-                    .districts
-                    .iter()
-                    .find(|district| districts.name(district.id) == name);
-                scout.district(district.ok_or_else(|| {
-                    ViewError::Unknown {
-                        name: name.into(),
-                        known: GENERAL_VIEWS
-                            .into_iter()
-                            .chain(districts.names())
-                            .collect::<Vec<_>>()
-                            .join(", "),
-                    }
-                })?)
-            }
-        };
-        Ok(found.unwrap_or_else(|| scout.aerial()))
-    }
-}
-
-fn placed(settlement: &Settlement, eye: Vec3, yaw: f32, pitch: f32) -> Visitor {
-    let point = eye.xz();
-    let within =
-        settlement.buildings.iter().enumerate().find(|(_, house)| house.outline.contains(point));
-    let surface = within.map_or(Surface::Ground, |(index, house)| {
-        let room = house.rooms.iter().position(|room| room.contains(point)).unwrap_or(0);
-        let id = BuildingId::new(index);
-        if eye.y > house.roof { Surface::Roof(id) } else { Surface::Room(id, room as u8) }
-    });
-    let position = Position { point, surface };
-    Visitor {
-        position,
-        yaw: yaw.to_radians(),
-        pitch: pitch.to_radians(),
-        eye_height: eye.y - settlement.locate(position).y,
-    }
-}
-
-/// Where to stand to watch a villager: ahead and to one side, where walls and neighbours allow.
-pub(super) fn beside(simulation: &Simulation, id: VillagerId) -> Option<Visitor> {
-    let settlement = simulation.settlement();
-    let now = simulation.now().0 as f64;
-    let body = simulation.villager(id)?.body(now);
-    let middle = settlement.locate(body.position) + Vec3::Y * 0.85;
-    let neighbours: Vec<_> = simulation
-        .residents(settlement.quarter_at(body.position.point))
-        .filter(|&other| other != id.0)
-        .filter_map(|other| Some(simulation.villager(VillagerId(other))?.body(now).position.point))
-        .collect();
-    let quarter = &settlement.quarters[settlement.quarter_at(body.position.point).index()];
-    let cores: Vec<_> = settlement.objects[quarter.objects.clone()]
-        .iter()
-        .filter_map(|object| object.core)
-        .collect();
-    best(compass(24).map(|outward| {
-        let position = settlement.walk(body.position, outward * 3.2);
-        let toward = body.position.point - position.point;
-        let pitch = (middle.y - settlement.locate(position).y - EYE_HEIGHT).atan2(toward.length());
-        let visitor = Visitor::standing(position, toward, pitch);
-        let in_the_way = |point: &&Vec2| {
-            let share =
-                ((**point - position.point).dot(toward) / toward.length_squared()).clamp(0.0, 0.8);
-            point.distance(position.point + toward * share) < 0.6
-        };
-        let score = toward.length()
-            - 2.0 * (-toward.normalize_or_zero().dot(body.facing) - 0.7).abs()
-            - 1.5 * neighbours.iter().filter(in_the_way).count() as f32
-            - 1.5
-                * cores
-                    .iter()
-                    .filter(|core| core.is_crossed(position.point, body.position.point))
-                    .count() as f32
-            + 10.0 * f32::from(is_in_sight(settlement, visitor.eye(settlement), middle));
-        (score, visitor)
-    }))
-}
-
-fn compass(points: u32) -> impl Iterator<Item = Vec2> {
-    (0..points).map(move |point| Vec2::from_angle(TAU * point as f32 / points as f32))
-}
-
-fn best(candidates: impl Iterator<Item = (f32, Visitor)>) -> Option<Visitor> {
-    candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, visitor)| visitor)
-}
+};
 
 /// A person or an object worth having in the picture.
 #[derive(Clone, Copy)]
@@ -193,16 +24,16 @@ struct Subject {
     bulky: bool,
 }
 
-struct Scout<'a> {
+pub struct Scout<'a> {
     settlement: &'a Settlement,
-    quarter: &'a Quarter,
+    pub quarter: &'a Quarter,
     subjects: Vec<Subject>,
     /// Toward the sun.
     sun: Vec3,
 }
 
 impl<'a> Scout<'a> {
-    fn new(simulation: &'a Simulation) -> Self {
+    pub fn new(simulation: &'a Simulation) -> Self {
         let settlement = simulation.settlement();
         let quarter = &settlement.quarters[0];
         let now = simulation.now().0 as f64;
@@ -231,10 +62,22 @@ impl<'a> Scout<'a> {
                 bulky: object.core.is_some(),
             }
         });
+        // A ring of seats with nothing in its middle may stand under an awning, on corner posts.
+        let awnings = settlement.objects[quarter.objects.clone()].iter().filter(|object| {
+            let is_ring =
+                matches!(simulation.scene().objects[object.kind].layout, Layout::Ring { .. });
+            is_ring && object.core.is_none() && object.position.surface == Surface::Ground
+        });
+        let posts = awnings.flat_map(|object| object.footprint.corners()).map(|point| Subject {
+            middle: lift(point, settlement.terrain.height(point) + 1.0),
+            facing: Vec2::ZERO,
+            interest: 0.0,
+            bulky: true,
+        });
         Self {
             settlement,
             quarter,
-            subjects: people.chain(objects).collect(),
+            subjects: people.chain(objects).chain(posts).collect(),
             sun: simulation.sun(now),
         }
     }
@@ -259,7 +102,7 @@ impl<'a> Scout<'a> {
                     (offset.length(), offset.normalize_or(heading).dot(heading));
                 let blocking =
                     f32::from(subject.bulky) * ramp(8.0, 4.0, distance) * ramp(0.6, 0.97, centred);
-                let crowding = ramp(3.2, 1.5, distance) * ramp(0.3, 0.75, centred) + 0.7 * blocking;
+                let crowding = ramp(3.2, 1.5, distance) * ramp(0.3, 0.75, centred) + 1.2 * blocking;
                 let face_on = 1.0 - 0.45 * subject.facing.dot(heading);
                 let interest =
                     subject.interest * if wanted(subject.middle.xz()) { 1.0 } else { 0.15 };
@@ -310,7 +153,7 @@ impl<'a> Scout<'a> {
             .any(|district| district.centre.distance(point) < district.radius)
     }
 
-    fn lane(&self) -> Option<Visitor> {
+    pub fn lane(&self) -> Option<Visitor> {
         let walled = |eye, heading: Vec2| {
             let shut = |angle: f32, metres: f32| {
                 1.0 - self.is_open(eye, Vec2::from_angle(angle).rotate(heading) * metres)
@@ -327,7 +170,7 @@ impl<'a> Scout<'a> {
         }))
     }
 
-    fn district(&self, district: &District) -> Option<Visitor> {
+    pub fn district(&self, district: &District) -> Option<Visitor> {
         let terrain = &self.settlement.terrain;
         let on_bank = terrain.shore_distance(district.centre) < district.radius;
         let wanted = |point: Vec2| point.distance(district.centre) < 1.2 * district.radius;
@@ -347,7 +190,7 @@ impl<'a> Scout<'a> {
         best(places.flat_map(|position| self.survey(position, -0.09, wanted, setting)))
     }
 
-    fn interior(&self) -> Option<Visitor> {
+    pub fn interior(&self) -> Option<Visitor> {
         best(self.quarter.buildings.clone().flat_map(|index| {
             let hall = self.settlement.buildings[index].rooms[0];
             [(0.6, 0.9), (-0.6, -0.9), (-0.6, 0.75), (0.6, -0.75)].into_iter().flat_map(
@@ -368,7 +211,7 @@ impl<'a> Scout<'a> {
     }
 
     /// A little above the roofs, toward the moon, with sleepers below and lamplit doors beyond.
-    fn rooftop(&self) -> Option<Visitor> {
+    pub fn rooftop(&self) -> Option<Visitor> {
         let houses = &self.settlement.buildings[self.quarter.buildings.clone()];
         let moon = moon_opposite(self.sun).xz().normalize_or(Vec2::Y);
         let doors = houses.iter().flat_map(|house| {
@@ -399,7 +242,7 @@ impl<'a> Scout<'a> {
     }
 
     /// From over the river, with the sun to one side.
-    fn aerial(&self) -> Visitor {
+    pub fn aerial(&self) -> Visitor {
         let reach = 1.4 * self.quarter.radius + 38.0;
         let outward = Vec2::new(0.55 * self.sun.x.signum(), -0.85).normalize();
         let position = Position::on_ground(self.quarter.centre + outward * reach);
