@@ -26,8 +26,8 @@ fn vertex(vertex: Vertex) -> Fragment {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let ray = normalize(in.position - view.world_position);
     let swell = noise(in.position.xz * vec2(0.05, 0.08) + daylight.seconds * vec2(-0.012, 0.002));
-    let ripple = noise(in.position.xz * vec2(0.21, 0.33) + daylight.seconds * vec2(-0.03, -0.017));
-    let slope = (swell.gb - 0.5) * 0.13 + (ripple.ba - 0.5) * 0.14;
+    let ripple = noise(in.position.xz * vec2(0.3, 0.5) + daylight.seconds * vec2(-0.03, -0.017));
+    let slope = (swell.gb - 0.5) * 0.06 + (ripple.ba - 0.5) * 0.15;
     let normal = normalize(vec3(slope.x, 1.0, slope.y));
     var mirrored = reflect(ray, normal);
     mirrored.y = abs(mirrored.y);
@@ -40,13 +40,13 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     // A mirrored ray that is still low where it reaches the bank shows reeds instead of sky.
     let approach = max(dot(mirrored.xz, in.shoreward), 0.001);
     let clearance = mirrored.y * in.bed.y / approach;
-    let bank = fade(1.6, 3.0, clearance + (swell.r - 0.5) * 2.0);
+    let bank = fade(0.3, 3.2, clearance + (ripple.r - 0.5) * 1.2);
     let reeds = vec3(0.06, 0.085, 0.03) * (daylight.fill + daylight.key * 0.3);
     let sky = sky_colour(normalize(mirrored + vec3(0.0, 0.12, 0.0)));
     let glint = pow(saturate(dot(mirrored, daylight.key_direction)), 350.0) * sun * 2.5;
-    let reflected = mix(sky + daylight.key * glint, reeds, bank * 0.85);
+    let reflected = mix(sky + daylight.key * glint, reeds, bank * 0.8);
 
     let grazing = 1.0 - saturate(-dot(ray, normal));
     let colour = mix(body, reflected, 0.12 + 0.72 * grazing * grazing * grazing);
-    return vec4(develop(mix(colour, in.haze.rgb, in.haze.a)), smoothstep(0.0, 0.22, in.bed.x));
+    return vec4(develop(mix(colour, in.haze.rgb, in.haze.a)), smoothstep(0.0, 0.1, in.bed.x));
 }
