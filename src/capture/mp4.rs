@@ -47,6 +47,8 @@ impl Mp4 {
             .max_frame_rate(FrameRate::from_hz(fps as f32))
             .intra_frame_period(IntraFramePeriod::from_num_frames(fps.max(2)))
             .skip_frames(false)
+            // Two key frames in a row would leave a fragment of one, whose length the muxer guesses.
+            .scene_change_detect(false)
             // The encoder's own conversion from RGB is BT.601, in the limited range.
             .vui(
                 VuiConfig::srgb()
