@@ -13,8 +13,9 @@ use crate::{
     view::{noise::ramp, sketch::rgb},
 };
 
-/// Undyed linen and wool, hide, and ochre, in the order of the `cloth_tint` gene.
-const CLOTHS: [u32; 6] = [0x7a5a3c, 0xd8ccb0, 0xb48a4e, 0xded3ba, 0x9a5240, 0xc9b38a];
+/// Undyed linen and wool, hide, and ochre, in the order of the `cloth_tint` gene. None is near
+/// the colour of skin, which would look like no clothes at all.
+const CLOTHS: [u32; 6] = [0x4c4238, 0xd8ccb0, 0xbfa858, 0xded3ba, 0x8c3630, 0xc9bb9a];
 const TRIMS: [u32; 5] = [0x9c4630, 0x4a3a2c, 0xb5853c, 0x7d3a2e, 0x6a6e48];
 
 pub struct Appearance {
