@@ -2,6 +2,7 @@
 
 #[cfg(feature = "view")]
 mod drawing;
+mod explain;
 #[cfg(feature = "view")]
 mod explore;
 mod failure;
@@ -40,6 +41,8 @@ enum Command {
     Explore(explore::Args),
     /// Run some days with no renderer, and print a summary
     Simulate(simulate::Args),
+    /// Say why a villager does this, and why not that
+    Explain(explain::Args),
     /// Draw one still picture
     #[cfg(feature = "view")]
     Shot(shot::Args),
@@ -52,6 +55,7 @@ impl Cli {
     fn run(self) -> Result<(), Failure> {
         match self.command {
             Some(Command::Simulate(args)) => simulate::run(args),
+            Some(Command::Explain(args)) => explain::run(args),
             #[cfg(feature = "view")]
             Some(Command::Explore(args)) => explore::run(args),
             #[cfg(feature = "view")]

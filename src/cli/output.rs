@@ -1,8 +1,19 @@
-//! Refuses a bad place for results before the work starts.
+//! Where results go. A bad place for them is refused before the work starts.
 
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
+
+/// A reader that stops early, such as `head`, is no failure.
+pub fn print(text: &str) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::running(format_args!("cannot print the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
 
 fn check_writable(folder: &Path) -> Result<(), Failure> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };

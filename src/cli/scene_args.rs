@@ -4,7 +4,7 @@ use clap::value_parser;
 
 use super::Failure;
 use crate::content::{self, MAX_POPULATION, Override, Seed, Tick, TimeOfDay};
-use crate::sim::Simulation;
+use crate::sim::{Selector, Simulation};
 
 /// The longest run, in days: about 270 years.
 pub const MAX_DAYS: u32 = 100_000;
@@ -23,6 +23,9 @@ pub struct SceneArgs {
     /// Threads for the model; they never change a result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// Who picks among motives; it never changes a result. The big-brain feature adds big-brain
+    #[arg(long, value_enum, default_value_t)]
+    pub selector: Selector,
     /// Replace a value of the scene, such as needs.hunger.drain=2; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<Override>,
@@ -61,7 +64,9 @@ impl SceneArgs {
         let mut scene = content::load(&self.scene, &self.set).map_err(Failure::input)?;
         scene.seed = self.seed.map_or(scene.seed, Seed);
         scene.population = self.population.unwrap_or(scene.population);
-        Simulation::new(scene).map_err(Failure::input)
+        let mut simulation = Simulation::new(scene).map_err(Failure::input)?;
+        simulation.set_selector(self.selector);
+        Ok(simulation)
     }
 
     /// The moment that `--day` and `--at` name.

@@ -1,6 +1,5 @@
 //! `ubaid simulate`: some days with no renderer.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -45,12 +44,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         None => run_days(&mut simulation, &args, None).map_err(Failure::running)?,
     };
     let text = if args.json { summary.to_json() } else { summary.to_string() };
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::running(format_args!("cannot print the summary: {error}")))
-        }
-        _ => Ok(()),
-    }
+    output::print(&text)
 }
 
 /// The files are written aside and moved in at the end, so a run that fails replaces nothing.

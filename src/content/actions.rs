@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::needs::MAX_DRAIN;
 use super::reader::{Fields, Value};
 use super::scene::{Scene, Vocabulary};
-use super::table::{ActionId, ItemId, NeedId, RoleId};
+use super::table::{ActionId, CueId, FactId, ItemId, NeedId, ProtocolId, SkillId};
 
 /// Items with their counts.
 pub type Goods = Vec<(ItemId, u16)>;
@@ -45,15 +44,75 @@ pub struct Action {
     pub novel: bool,
     /// Is done when no motive can be served.
     pub pastime: bool,
-    pub trade: Option<TradeSide>,
+    /// The store that `stores` and `fetches` use.
+    pub store: StoreKind,
+    /// With none, the villager simply goes and does it.
+    pub protocol: Option<ProtocolId>,
+    pub with: Option<Company>,
+    /// It is one half of a trade: what it `takes` goes to the partner.
+    pub is_trade: bool,
+    /// Those who do it together pass on what they know.
+    pub tells: bool,
+    /// It settles the guest's offence, and imposes the sanction.
+    pub judges: bool,
+    /// Speeds it up, and grows by it.
+    pub skill: Option<SkillId>,
+    /// What a witness sees.
+    pub shows: Option<FactId>,
+    /// It is planned only while this cue is present, or absent.
+    pub only_when: Option<CueId>,
+    pub not_when: Option<CueId>,
 }
 
-/// What makes an action one half of a trade.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StoreKind {
+    /// The villager's, or their household's.
+    #[default]
+    Own,
+    /// The quarter's granary.
+    Common,
+}
+
+/// The guests that an action needs.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct TradeSide {
-    pub partner: RoleId,
-    /// The partner's half.
-    pub counterpart: ActionId,
+pub struct Company {
+    /// The guests' part. Only those whose role may do it are asked.
+    pub action: ActionId,
+    pub whom: Whom,
+    /// The most of them; one is enough.
+    pub guests: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Whom {
+    /// Anyone in the quarter.
+    Neighbour,
+    /// Someone of the same house.
+    Kin,
+    /// Someone of another house.
+    Outsider,
+    /// Someone known to have an offence that has not been judged.
+    Offender,
+    /// A known offender, or failing that an outsider.
+    Rival,
+}
+
+impl Company {
+    fn read(f: &mut Fields, names: &Vocabulary) -> Option<Self> {
+        let whom = f.optional("whom").variant(&[
+            ("Neighbour", &|_| Whom::Neighbour),
+            ("Kin", &|_| Whom::Kin),
+            ("Outsider", &|_| Whom::Outsider),
+            ("Offender", &|_| Whom::Offender),
+            ("Rival", &|_| Whom::Rival),
+        ]);
+        let guests = f.optional("guests").whole(1..=15);
+        Some(Self {
+            action: f.required("action").id(&names.actions)?,
+            whom: whom.unwrap_or(Whom::Neighbour),
+            guests,
+        })
+    }
 }
 
 /// How an activity changes the flow of each reservoir while it lasts.
@@ -70,10 +129,8 @@ pub struct Exertion {
 impl Exertion {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
         Self {
-            refills: f
-                .optional("refills")
-                .keyed(&names.needs, |rate| rate.number(0.01..=MAX_DRAIN)),
-            tires: f.optional("tires").keyed(&names.needs, |rate| rate.number(0.0..=MAX_DRAIN)),
+            refills: f.optional("refills").keyed(&names.needs, |rate| rate.number(0.01..=1000.0)),
+            tires: f.optional("tires").keyed(&names.needs, |rate| rate.number(0.0..=1000.0)),
             slows: f.optional("slows").keyed(&names.needs, |factor| factor.number(0.0..=1.0)),
         }
     }
@@ -113,6 +170,18 @@ impl Action {
             asleep: f.optional("asleep").flag(),
             novel: f.optional("novel").flag(),
             pastime: f.optional("pastime").flag(),
+            store: f
+                .optional("store")
+                .variant(&[("Own", &|_| StoreKind::Own), ("Common", &|_| StoreKind::Common)])
+                .unwrap_or_default(),
+            protocol: f.optional("protocol").id(&names.protocols),
+            with: f.optional("with").record(|f| Company::read(f, names)),
+            tells: f.optional("tells").flag(),
+            judges: f.optional("judges").flag(),
+            skill: f.optional("skill").id(&names.skills),
+            shows: f.optional("shows").id(&names.facts),
+            only_when: f.optional("only_when").id(&names.cues),
+            not_when: f.optional("not_when").id(&names.cues),
             ..Self::read_manner(f)
         };
         if f.whole.all_sound() && action.until_satisfied && action.exertion.refills.is_empty() {
@@ -131,12 +200,12 @@ impl Action {
         self.gives.iter().chain(&self.fetches).copied()
     }
 
-    /// What it does to the room in the store.
+    /// What it does to the room in the villager's own store. The granary has no end of room.
     pub fn room_change(&self, scene: &Scene) -> i32 {
         let room = |goods: &Goods| -> i32 {
             goods.iter().map(|&(item, count)| scene.items[item].room() * i32::from(count)).sum()
         };
-        room(&self.stores) - room(&self.fetches)
+        if self.store == StoreKind::Own { room(&self.stores) - room(&self.fetches) } else { 0 }
     }
 
     /// How many of `item` must be in the hand beforehand.

@@ -1,7 +1,8 @@
 //! Checks across tables: rules that are each sound, but cannot work together.
 
-use super::actions::Action;
+use super::actions::{Action, Whom};
 use super::needs::Provisions;
+use super::norms::Arises;
 use super::scene::{Scene, Vocabulary};
 use super::table::Id;
 
@@ -25,7 +26,11 @@ impl Scene {
     pub(super) fn check_across_tables(&self, names: &Vocabulary) {
         self.check_needs(names);
         self.check_actions(names);
+        self.check_company(names);
         self.check_roles(names);
+        self.check_norms(names);
+        self.check_emotions(names);
+        self.check_motive_names(names);
     }
 
     fn check_needs(&self, names: &Vocabulary) {
@@ -41,11 +46,7 @@ impl Scene {
                 }
                 _ => {}
             }
-            if RESERVED_NAMES.contains(&name) {
-                written.reject(format!(
-                    "logs use `{name}` for another motive; give this need another name"
-                ));
-            }
+
             if reachable(id, |need| self.needs[need].waits_for.clone()).contains(&id) {
                 written.reject(format!(
                     "`waits_for` leads from `{name}` back to itself, so it would wait for ever"
@@ -66,8 +67,15 @@ impl Scene {
                     "`{need}` measures the store, so only `stores` and `fetches` change it"
                 ));
             }
+            if self.actions[id].only_when.is_some_and(|cue| self.actions[id].not_when == Some(cue))
+            {
+                written.reject(
+                    "`only_when` and `not_when` name the same cue, so this could never be done",
+                );
+            }
             let offering = || self.objects.iter().filter(|(_, kind)| kind.actions.contains(&id));
             if offering().next().is_none()
+                && !self.is_guest_part(id)
                 && self.roles.iter().any(|(_, role)| role.may.contains(&id))
             {
                 written
@@ -79,6 +87,116 @@ impl Scene {
                     format!("`{name}` draws {draws}, more than the `capacity` of `{object}`");
                 names.objects.entries[kind].or_newer(*written).reject(message);
             }
+        }
+    }
+
+    fn check_company(&self, names: &Vocabulary) {
+        for (id, action) in self.actions.iter() {
+            let name = self.actions.name(id);
+            let protocol = action.protocol.map(|protocol| names.protocols.entries[protocol]);
+            // The halves of trades are not written among the actions.
+            let own = (id.index() < names.actions.entries.len()).then(|| names.actions.entries[id]);
+            let Some(written) = own.or(protocol) else { continue };
+            let kinds = || {
+                self.objects
+                    .iter()
+                    .filter(|(_, kind)| action.with.is_some() && kind.actions.contains(&id))
+            };
+            for (kind, _) in kinds().filter(|(_, kind)| kind.slots < 2) {
+                names.objects.entries[kind].or_newer(written).reject(format!(
+                    "`{name}` needs a guest, so `{}` needs at least 2 slots",
+                    self.objects.name(kind)
+                ));
+            }
+            for (venue, _) in self.venues.iter().filter(|(_, venue)| {
+                venue.capacity == 1 && kinds().any(|(kind, _)| venue.objects.contains(&kind))
+            }) {
+                names.venues.entries[venue].or_newer(written).reject(format!(
+                    "`{name}` needs a guest, so `{}` must hold at least 2",
+                    self.venues.name(venue)
+                ));
+            }
+            if action.with.is_some()
+                != action.protocol.is_some_and(|protocol| self.protocols[protocol].invites())
+            {
+                written.reject(format!("`{name}` must have both guests (`with`) and a `protocol` that does `Invite`, or neither"));
+            } else if action.judges && action.with.is_none_or(|with| with.whom != Whom::Offender) {
+                written
+                    .reject(format!("`{name}` `judges`, so it must be done `with` an `Offender`"));
+            } else if action.draws > 0.0 && self.is_guest_part(id) {
+                written.reject(format!(
+                    "`{name}` is done by guests, and only a host `draws` on an object"
+                ));
+            }
+        }
+    }
+
+    fn check_norms(&self, names: &Vocabulary) {
+        for (id, norm) in self.norms.iter() {
+            let bound = self
+                .peopled_roles()
+                .filter(|(_, role)| norm.obligation().is_some() && role.is_among(&norm.roles));
+            for (role, _) in
+                bound.filter(|(_, role)| !norm.actions.iter().any(|&action| role.can(action)))
+            {
+                let message = format!(
+                    "`{}` obliges `{}`, who may do none of its actions",
+                    self.norms.name(id),
+                    self.roles.name(role)
+                );
+                names.norms.entries[id].or_newer(names.roles.entries[role]).reject(message);
+            }
+            let Some(sanction) = norm.price().and_then(|price| price.sanction) else { continue };
+            if self.norms[sanction]
+                .obligation()
+                .is_none_or(|duty| duty.arises != Arises::AsSanction)
+            {
+                let message = format!(
+                    "the sanction `{}` must be an `Obligation` that `arises` `AsSanction`",
+                    self.norms.name(sanction)
+                );
+                names.norms.entries[id].or_newer(names.norms.entries[sanction]).reject(message);
+            }
+        }
+    }
+
+    /// Nothing is planned for a reaction, so nothing can be got ready for it.
+    fn check_emotions(&self, names: &Vocabulary) {
+        for (id, urge) in self.emotions.iter().filter_map(|(id, emotion)| Some((id, emotion.urge?)))
+        {
+            let (action, name) = (&self.actions[urge.reaction], self.actions.name(urge.reaction));
+            let has_needs = action.spends().next().is_some()
+                || !action.tools.is_empty()
+                || !action.fetches.is_empty();
+            if has_needs || action.protocol.is_some() {
+                names.emotions.entries[id].reject(format!(
+                    "a reaction needs no goods and has no protocol, which is not so of `{name}`"
+                ));
+            } else if !self.objects.iter().any(|(_, kind)| kind.actions.contains(&urge.reaction)) {
+                names.emotions.entries[id]
+                    .reject(format!("no object offers `{name}`; add it to an object's `actions`"));
+            }
+        }
+    }
+
+    /// Logs tell motives apart by name alone.
+    fn check_motive_names(&self, names: &Vocabulary) {
+        let needs = self.needs.ids().map(|id| (self.needs.name(id), names.needs.entries[id]));
+        let emotions =
+            self.emotions.ids().map(|id| (self.emotions.name(id), names.emotions.entries[id]));
+        let duties = self
+            .norms
+            .iter()
+            .filter(|(_, norm)| norm.obligation().is_some())
+            .map(|(id, _)| (self.norms.name(id), names.norms.entries[id]));
+        let mut taken = RESERVED_NAMES.to_vec();
+        for (name, written) in needs.chain(emotions).chain(duties) {
+            if taken.contains(&name) {
+                written.reject(format!(
+                    "another motive is called `{name}`; give this one a name of its own"
+                ));
+            }
+            taken.push(name);
         }
     }
 

@@ -4,33 +4,48 @@
 //! extend others and `--set` overrides are merged on that tree, which is then read once.
 
 mod actions;
+mod behaviour;
 mod coherence;
 mod diagnostics;
 mod files;
+mod forms;
 mod genes;
-mod institution;
 mod items;
+mod minds;
 mod needs;
+mod norms;
 mod objects;
+mod protocols;
 mod reader;
+mod roles;
 mod scene;
 mod seed;
 mod site;
 mod table;
 mod time;
+mod trades;
 mod tree;
 
-pub use actions::{Action, Exertion, Goods, TradeSide};
+pub use actions::{Action, Company, Exertion, Goods, StoreKind, Whom};
+pub use behaviour::{Behaviour, Knowledge, Reflection};
 pub use diagnostics::SceneError;
+pub(crate) use diagnostics::unknown;
 pub use files::{MAX_FILE_BYTES, Override, built_in_scenes};
+pub use forms::{Fading, Flow, MotiveCurve};
 pub use genes::{Crossover, Founder, Gene, Genetics};
-pub use institution::{Role, TradeProtocol};
 pub use items::Item;
-pub use needs::{MAX_DRAIN, MotiveCurve, Need, Provisions};
-pub use objects::{Layout, ObjectKind, Placement};
-pub use scene::{Behaviour, MAX_POPULATION, Scene, load};
+pub use minds::{Competition, Cue, Emotion, Fact, Skill, SkySide, Urge};
+pub use needs::{MAX_DRAIN, Need, Provisions};
+pub use norms::{Arises, Force, Norm, Obligation, Price, Venue};
+pub use objects::{Layout, ObjectKind, Placement, Visits};
+pub use protocols::{Phase, Protocol, Signal, State};
+pub use roles::Role;
+pub use scene::{MAX_POPULATION, Scene, load};
 pub use seed::{Seed, Stream};
 pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub(crate) use table::ids;
-pub use table::{ActionId, DistrictId, GeneId, Id, ItemId, KindId, NeedId, RoleId, Table};
+pub use table::{
+    ActionId, CueId, DistrictId, EmotionId, FactId, GeneId, Id, ItemId, KindId, NeedId, NormId,
+    ProtocolId, RoleId, SkillId, StateId, Table, VenueId,
+};
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};

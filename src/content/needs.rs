@@ -1,17 +1,21 @@
-//! Needs: reservoirs, and the forms of PECS's H that turn their levels into motives.
+//! Needs: reservoirs that drain, and raise goals.
 
 use serde::{Deserialize, Serialize};
 
-use super::reader::{Fields, Value};
+use super::forms::{Flow, MotiveCurve};
+use super::reader::Fields;
 use super::scene::Vocabulary;
-use super::table::{GeneId, NeedId};
+use super::table::{CueId, GeneId, NeedId};
 
-/// The fastest that a reservoir can drain or fill, in reservoirs a day.
+/// The fastest that a reservoir can drain, in reservoirs a day.
 pub const MAX_DRAIN: f32 = 100.0;
 
 /// A reservoir: 1 is full and 0 is empty.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Need {
+    /// Its place in a hierarchy.
+    pub tier: String,
+    pub flow: Flow,
     /// Reservoirs a day. For [`Provisions`], the share of the store that spoils in a day.
     pub drain: f32,
     /// At or below this level the need raises a goal.
@@ -23,8 +27,8 @@ pub struct Need {
     /// Whether the goal is already raised when a run starts, at midnight.
     pub starts_raised: bool,
     pub motive: MotiveCurve,
-    /// How much lower the level feels at night; negative where the need can wait for morning.
-    pub darkness: f32,
+    /// How much lower the level feels with each cue at 1; negative where the cue lets it wait.
+    pub cues: Vec<(CueId, f32)>,
     /// Needs that silence this one while they are raised.
     pub waits_for: Vec<NeedId>,
     /// The most that one plan sets out to refill.
@@ -32,10 +36,10 @@ pub struct Need {
     /// Days at level 0 that kill.
     pub fatal_after_days: Option<f32>,
     pub provisions: Option<Provisions>,
-    /// Genes that scale the drain, the motive's intensity and the effect of darkness.
+    /// Genes that scale the drain, the motive's intensity and the effect of cues.
     pub drain_gene: Option<GeneId>,
     pub motive_gene: Option<GeneId>,
-    pub darkness_gene: Option<GeneId>,
+    pub cue_gene: Option<GeneId>,
 }
 
 /// Makes a need's level the measure of a villager's store.
@@ -47,40 +51,6 @@ pub struct Provisions {
     pub days: f32,
 }
 
-/// PECS's H.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum MotiveCurve {
-    /// Equation 13a: rises to `max` as the level falls through `midpoint`.
-    Logistic { max: f32, steepness: f32, midpoint: f32 },
-    /// Equation 13b: grows with the logarithm of the deficit.
-    Logarithmic { gain: f32 },
-}
-
-impl MotiveCurve {
-    pub fn intensity(self, level: f32) -> f32 {
-        match self {
-            Self::Logistic { max, steepness, midpoint } => {
-                max / (1.0 + libm::expf(steepness * (level - midpoint)))
-            }
-            Self::Logarithmic { gain } => gain * libm::log1pf((1.0 - level).max(0.0)),
-        }
-    }
-
-    fn read(value: Value) -> Self {
-        let curve = value.variant(&[
-            ("Logistic", &|f| Self::Logistic {
-                max: f.required("max").number(0.0..=100.0),
-                steepness: f.required("steepness").number(0.0..=40.0),
-                midpoint: f.required("midpoint").number(-1.0..=1.0),
-            }),
-            ("Logarithmic", &|f| Self::Logarithmic {
-                gain: f.required("gain").number(0.0..=100.0),
-            }),
-        ]);
-        curve.unwrap_or(Self::Logarithmic { gain: 0.0 })
-    }
-}
-
 impl Need {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
         let (critical, satisfied) = (f.required("critical"), f.required("satisfied"));
@@ -90,8 +60,10 @@ impl Need {
             satisfied: satisfied.number(0.0..=1.0),
             start: f.optional("start").given().map_or((0.6, 1.0), |start| start.span(0.0..=1.0)),
             starts_raised: f.optional("starts_raised").flag(),
-            motive: MotiveCurve::read(f.required("motive")),
-            darkness: f.optional("darkness").number_or(0.0, -1.0..=1.0),
+            motive: MotiveCurve::required(f.required("motive")),
+            cues: f.optional("cues").keyed(&names.cues, |shift| shift.number(-1.0..=1.0)),
+            tier: f.optional("tier").text(),
+            flow: Flow::read(f.optional("flow")),
             waits_for: f.optional("waits_for").ids(&names.needs),
             instalment: f.optional("instalment").number_or(1.0, 0.01..=1.0),
             fatal_after_days: f
@@ -104,7 +76,7 @@ impl Need {
             }),
             drain_gene: f.optional("drain_gene").id(&names.genes),
             motive_gene: f.optional("motive_gene").id(&names.genes),
-            darkness_gene: f.optional("darkness_gene").id(&names.genes),
+            cue_gene: f.optional("cue_gene").id(&names.genes),
         };
         if critical.all_sound() && need.critical >= need.satisfied {
             let message = format!(

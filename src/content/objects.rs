@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
-use super::table::{ActionId, DistrictId};
+use super::table::{ActionId, DistrictId, FactId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ObjectKind {
@@ -12,18 +12,28 @@ pub struct ObjectKind {
     /// How many people can use one at a time.
     pub slots: u8,
     pub layout: Layout,
-    /// Half the width in metres of a core that nobody can walk through; 0 for none.
+    /// Half the width in metres of a core that nobody can walk through: a square inside a ring, or
+    /// a strip in front of a row. 0 for none.
     pub solid: f32,
     /// The most units of stock that one holds.
     pub capacity: f32,
     /// Units a day.
     pub regrowth: f32,
     pub placed: Vec<Placement>,
+    pub visits: Option<Visits>,
     /// How it is drawn.
     pub shape: String,
     /// As `file:line`, to blame if it cannot be placed.
     #[serde(skip)]
     pub written_at: String,
+}
+
+/// Something, such as a boar, that turns up at an object at random and stays a while.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Visits {
+    pub per_day: f32,
+    pub seconds: u32,
+    pub shows: FactId,
 }
 
 /// Where an object's slots lie. Lengths are metres.
@@ -109,16 +119,22 @@ impl ObjectKind {
                 .list()
                 .filter_map(|place| Placement::read(place, names))
                 .collect(),
+            visits: f.optional("visits").record(|f| {
+                let (per_day, seconds) =
+                    (f.required("per_day").number(0.0..=100.0), f.required("minutes").minutes());
+                Some(Visits { per_day, seconds, shows: f.required("shows").id(&names.facts)? })
+            }),
             shape: f.optional("shape").text(),
             written_at: f.whole.location(),
         };
         // The corners of the square core must leave standing room.
         let surrounded =
             matches!(kind.layout, Layout::Ring { radius } if radius >= 1.42 * (kind.solid + 0.22));
-        if kind.solid > 0.0 && !surrounded && solid.all_sound() {
+        let is_screen = matches!(kind.layout, Layout::Row { .. }) && kind.solid <= 0.25;
+        if kind.solid > 0.0 && !surrounded && !is_screen && solid.all_sound() {
             let least = 1.42 * (kind.solid + 0.22) + 0.005;
             f.whole.reject(format!(
-                "a solid core this wide needs a `Ring` layout of radius {least:.2} or more"
+                "a solid core this wide needs a `Ring` layout of radius {least:.2} or more; a `Row` can have one of up to 0.25"
             ));
         }
         kind

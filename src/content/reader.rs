@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::diagnostics::{Origin, Problem, nearest, unknown};
 use super::table::{Id, Table};
-use super::time::MINUTE;
+use super::time::{DAY, MINUTE};
 use super::tree::{Entries, Node, Shape};
 
 /// The most entries in one table or list.
@@ -118,9 +118,14 @@ impl<'a> Value<'a> {
         self.expect(&what, read).unwrap_or(*range.start())
     }
 
-    /// A time written in minutes, up to a month, as clock seconds.
+    /// A time written in minutes, up to a month, as clock seconds. Nothing takes less than a tick.
     pub fn minutes(self) -> u32 {
-        (self.number(0.1..=43_200.0) * MINUTE as f32).round() as u32
+        ((self.number(0.0..=43_200.0) * MINUTE as f32).round() as u32).max(1)
+    }
+
+    /// A time written in days, as clock seconds.
+    pub fn days(self) -> u32 {
+        (self.number(0.01..=10_000.0) * DAY as f32).round() as u32
     }
 
     /// `(low, high)`, both within `range`.

@@ -4,18 +4,26 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::actions::{Action, Exertion};
+use super::actions::Action;
+use super::behaviour::Behaviour;
 use super::diagnostics::SceneError;
 use super::files::{Override, assemble};
 use super::genes::Genetics;
-use super::institution::{Role, TradeProtocol, add_trades};
 use super::items::Item;
+use super::minds::{Competition, Cue, Emotion, Fact, Skill};
 use super::needs::{Need, Provisions};
+use super::norms::{Norm, Venue};
 use super::objects::ObjectKind;
+use super::protocols::Protocol;
 use super::reader::{Fields, Names, Value};
+use super::roles::{self, Role};
 use super::seed::Seed;
 use super::site::Site;
-use super::table::{ActionId, DistrictId, GeneId, ItemId, KindId, NeedId, RoleId, Table};
+use super::table::{
+    ActionId, CueId, DistrictId, EmotionId, FactId, GeneId, ItemId, KindId, NeedId, NormId,
+    ProtocolId, RoleId, SkillId, Table, VenueId,
+};
+use super::trades::add_trades;
 
 pub const MAX_POPULATION: u32 = 250_000;
 /// A walker's pace on screen at normal speed, in metres a second.
@@ -33,28 +41,17 @@ pub struct Scene {
     pub actions: Table<ActionId, Action>,
     pub objects: Table<KindId, ObjectKind>,
     pub roles: Table<RoleId, Role>,
-    pub trade_protocol: TradeProtocol,
+    pub cues: Table<CueId, Cue>,
+    pub facts: Table<FactId, Fact>,
+    pub emotions: Table<EmotionId, Emotion>,
+    pub skills: Table<SkillId, Skill>,
+    pub protocols: Table<ProtocolId, Protocol>,
+    pub norms: Table<NormId, Norm>,
+    pub venues: Table<VenueId, Venue>,
+    pub competition: Competition,
     pub behaviour: Behaviour,
     pub genetics: Genetics,
     pub site: Site,
-}
-
-/// The constants of deciding and remembering that everyone shares.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Behaviour {
-    pub walking: Exertion,
-    /// How many times stronger a motive must be to take over between two steps of a plan.
-    pub commitment_between_steps: f32,
-    /// The same in the middle of a step, where the work would be lost.
-    pub commitment_mid_step: f32,
-    /// Seconds before a need with no plan is tried again.
-    pub retry: u32,
-    /// Seconds for which an object found empty is believed to be so.
-    pub empty_memory: u32,
-    /// Seconds before a thing that has been looked at is novel again.
-    pub novelty_memory: u32,
-    /// The most states that one search for a plan may expand.
-    pub planning_budget: u32,
 }
 
 /// Loads a built-in scene by name, or a `.ron` file by its path.
@@ -85,12 +82,37 @@ pub(super) struct Vocabulary<'a> {
     pub roles: Names<'a, RoleId>,
     pub genes: Names<'a, GeneId>,
     pub districts: Names<'a, DistrictId>,
+    pub cues: Names<'a, CueId>,
+    pub facts: Names<'a, FactId>,
+    pub emotions: Names<'a, EmotionId>,
+    pub skills: Names<'a, SkillId>,
+    pub protocols: Names<'a, ProtocolId>,
+    pub norms: Names<'a, NormId>,
+    pub venues: Names<'a, VenueId>,
 }
 
 impl Scene {
     /// Metres walked in a clock second.
     pub fn walking_speed(&self) -> f32 {
         WALKING_PACE / self.compression
+    }
+
+    /// The roles that people can have, as against those that are only inherited from.
+    pub fn peopled_roles(&self) -> impl Iterator<Item = (RoleId, &Role)> {
+        self.roles.iter().filter(|(_, role)| role.share.is_some())
+    }
+
+    /// Whether `action` is the guests' part of some action.
+    pub fn is_guest_part(&self, action: ActionId) -> bool {
+        self.actions.iter().any(|(_, host)| host.with.is_some_and(|with| with.action == action))
+    }
+
+    /// The first venue at this kind of object that does not admit the role.
+    pub fn closed_venue(&self, kind: KindId, role: RoleId) -> Option<VenueId> {
+        let is_closed = |venue: &Venue| {
+            venue.objects.contains(&kind) && !self.roles[role].is_among(&venue.admits)
+        };
+        self.venues.iter().find(|(_, venue)| is_closed(venue)).map(|(id, _)| id)
     }
 
     /// The need, if any, that measures a villager's store.
@@ -110,22 +132,38 @@ impl Scene {
             roles: roles.names("role"),
             genes: genetics.required("genes").names("gene"),
             districts: site.required("districts").names("district"),
+            cues: f.optional("cues").names("cue"),
+            facts: f.optional("facts").names("fact"),
+            emotions: f.optional("emotions").names("emotion"),
+            skills: f.optional("skills").names("skill"),
+            protocols: f.optional("protocols").names("protocol"),
+            norms: f.optional("norms").names("norm"),
+            venues: f.optional("venues").names("venue"),
         };
-        let everyone = f.optional("everyone_may").ids(&names.actions);
+        let needs = names.needs.read(|f| Need::read(f, names));
         let mut scene = Self {
             name: f.required("name").text(),
             seed: Seed(f.required("seed").whole(0..=u64::MAX)),
             population: f.required("population").whole(0..=MAX_POPULATION),
             compression: f.optional("compression").number_or(8.0, 1.0..=100.0),
-            needs: names.needs.read(|f| Need::read(f, names)),
+            competition: Competition::read(f.optional("competition"), &needs, names),
+            needs,
             items: names.items.read(|f| Item::read(f, names)),
             actions: names.actions.read(|f| Action::read(f, names)),
             objects: names.objects.read(|f| ObjectKind::read(f, names)),
-            roles: names.roles.read(|f| Role::read(f, &everyone, names)),
-            trade_protocol: f.required("trade_protocol").record(TradeProtocol::read),
+            roles: names.roles.read(|f| Role::read(f, names)),
+            cues: names.cues.entries.map(|_, &cue| Cue::read(cue, names)),
+            facts: names.facts.read(|f| Fact::read(f, names)),
+            emotions: names.emotions.read(|f| Emotion::read(f, names)),
+            skills: names.skills.read(|f| Skill::read(f, names)),
+            protocols: names.protocols.entries.map(|id, protocol| {
+                protocol.record(|f| Protocol::read(names.protocols.entries.name(id), f, names))
+            }),
+            norms: names.norms.entries.map(|_, &norm| Norm::read(norm, names)),
+            venues: names.venues.read(|f| Venue::read(f, names)),
             behaviour: f.required("behaviour").record(|f| Behaviour::read(f, names)),
             genetics: Genetics::read(genetics, &names.genes),
-            site: Site::read(site, &names.districts),
+            site: Site::read(site, names),
         };
         add_trades(
             f.optional("trades"),
@@ -134,7 +172,8 @@ impl Scene {
             &mut scene.objects,
             &mut scene.roles,
         );
-        if roles.all_sound() && scene.roles.iter().all(|(_, role)| role.share == 0.0) {
+        scene.roles = roles::complete(&scene.roles, &scene.norms, names);
+        if roles.all_sound() && scene.peopled_roles().all(|(_, role)| role.share == Some(0.0)) {
             roles.reject("at least one role needs a `share` above 0");
         }
         scene.complete_actions();
@@ -158,20 +197,6 @@ impl Scene {
                     .restores
                     .extend(meets.map(|&(need, amount)| (need, amount * f32::from(count))));
             }
-        }
-    }
-}
-
-impl Behaviour {
-    fn read(f: &mut Fields, names: &Vocabulary) -> Self {
-        Self {
-            walking: f.required("walking").record(|f| Exertion::read(f, names)),
-            commitment_between_steps: f.required("commitment_between_steps").number(1.0..=100.0),
-            commitment_mid_step: f.required("commitment_mid_step").number(1.0..=100.0),
-            retry: f.required("retry_minutes").minutes(),
-            empty_memory: f.required("empty_memory_minutes").minutes(),
-            novelty_memory: f.required("novelty_memory_minutes").minutes(),
-            planning_budget: f.required("planning_budget").whole(1..=20_000),
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::reader::{Fields, Names};
-use super::table::{DistrictId, Table};
+use super::reader::Fields;
+use super::scene::Vocabulary;
+use super::table::{DistrictId, ItemId, Table};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
@@ -15,6 +16,10 @@ pub struct Site {
     pub household: u32,
     /// The most people in one quarter. Each quarter has every district and its own resources.
     pub quarter: u32,
+    /// Whether a house has one store, or each villager their own.
+    pub shared_stores: bool,
+    /// What the common store starts with, for each 100 people.
+    pub granary: Vec<(ItemId, u32)>,
     pub districts: Table<DistrictId, DistrictPlan>,
 }
 
@@ -46,13 +51,15 @@ pub enum Ground {
 }
 
 impl Site {
-    pub(super) fn read(f: &mut Fields, districts: &Names<DistrictId>) -> Self {
+    pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
         Self {
             latitude: f.required("latitude").number(-60.0..=60.0),
             sun_declination: f.required("sun_declination").number(-25.0..=25.0),
             household: f.required("household").whole(4..=30),
             quarter: f.required("quarter").whole(50..=200),
-            districts: districts.read(DistrictPlan::read),
+            shared_stores: f.optional("shared_stores").flag(),
+            granary: f.optional("granary").keyed(&names.items, |count| count.whole(0..=100_000)),
+            districts: names.districts.read(DistrictPlan::read),
         }
     }
 }

@@ -50,6 +50,15 @@ ids! {
     RoleId(u16);
     GeneId(u16);
     DistrictId(u16);
+    CueId(u16);
+    FactId(u16);
+    EmotionId(u16);
+    SkillId(u16);
+    NormId(u16);
+    VenueId(u16);
+    ProtocolId(u16);
+    /// A state of one protocol.
+    StateId(u16);
 }
 
 /// Named entries in the order in which the scene lists them.

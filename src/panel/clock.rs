@@ -13,7 +13,7 @@ pub fn show(
     ui: &mut Ui,
     simulation: &Simulation,
     playback: &mut Playback,
-    mut recorder: Option<&mut Recorder>,
+    recorder: &mut Recorder,
 ) {
     let now = simulation.now();
     ui.horizontal(|ui| {
@@ -32,18 +32,16 @@ pub fn show(
                 *playback = Playback { paused: false, speed };
             }
         }
-        if let Some(recorder) = &mut recorder {
-            let label = if recorder.is_recording() {
-                RichText::new("⏹ Stop").color(theme::EMBER)
-            } else {
-                "⏺ Record".into()
-            };
-            if ui.button(label).clicked() {
-                recorder.toggle();
-            }
+        let label = if recorder.is_recording() {
+            RichText::new("⏹ Stop").color(theme::EMBER)
+        } else {
+            "⏺ Record".into()
+        };
+        if ui.button(label).clicked() {
+            recorder.toggle();
         }
     });
-    if let Some(notice) = recorder.as_deref().and_then(Recorder::notice) {
+    if let Some(notice) = recorder.notice() {
         ui.weak(notice);
     }
 }

@@ -5,9 +5,9 @@ use bevy_egui::egui::{Grid, RichText, Ui};
 use super::theme;
 
 const CONTROLS: [(&str, &str); 8] = [
-    ("W A S D, arrows", "walk"),
+    ("W A S D", "walk"),
     ("Shift", "run"),
-    ("Right-drag", "look"),
+    ("Right-drag, arrows", "look"),
     ("Tab", "mouse look"),
     ("Click", "choose a villager"),
     ("Space", "pause"),

@@ -16,7 +16,9 @@ use crate::view::{Playback, Selection, Village, Visitor};
 use tweak::Tweak;
 
 /// Points.
-const CARD_WIDTH: f32 = 290.0;
+const CARD_WIDTH: f32 = 305.0;
+
+const ROOM_FOR_HINTS: f32 = 720.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Tweak>()
@@ -38,7 +40,7 @@ fn draw(
     mut selection: ResMut<Selection>,
     mut visitor: ResMut<Visitor>,
     mut tweak: ResMut<Tweak>,
-    mut recorder: Option<ResMut<Recorder>>,
+    mut recorder: ResMut<Recorder>,
 ) -> Result {
     let context = &contexts.ctx_mut()?.clone();
     if !context.text_edit_focused() && context.input(|input| input.key_pressed(egui::Key::H)) {
@@ -49,10 +51,9 @@ fn draw(
     }
     let simulation = &village.simulation;
     theme::card(context, "clock", egui::Align2::LEFT_TOP, |ui| {
-        clock::show(ui, simulation, &mut playback, recorder.as_deref_mut());
+        clock::show(ui, simulation, &mut playback, &mut recorder);
     });
-    // Only a window has a recorder, or keys.
-    if recorder.is_some() {
+    if context.content_rect().width() >= ROOM_FOR_HINTS {
         theme::card(context, "hints", egui::Align2::LEFT_BOTTOM, hints::show);
     }
 

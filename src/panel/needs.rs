@@ -3,14 +3,14 @@
 use bevy_egui::egui::{Align2, Rect, Response, Sense, TextStyle, Ui, vec2};
 
 use super::theme;
+use crate::report::spoken;
 use crate::sim::{Simulation, Who};
 
 /// A large group is judged by this many of its people, so that a town costs no more a frame.
 const MOST_AVERAGED: usize = 500;
 /// Points.
-const ROW_HEIGHT: f32 = 19.0;
-const NAME_WIDTH: f32 = 74.0;
-const FIGURE_WIDTH: f32 = 40.0;
+const ROW_HEIGHT: f32 = 16.0;
+const NAME_WIDTH: f32 = 82.0;
 
 /// One need, as a mean over the living people of a group.
 #[derive(Clone, Copy, Default)]
@@ -48,7 +48,7 @@ pub fn read(simulation: &Simulation, who: Who) -> Option<Vec<Reading>> {
 /// A need's name and level, with a tick at its critical mark. It can be clicked.
 pub fn bar(ui: &mut Ui, name: &str, reading: Reading, is_chosen: bool) -> Response {
     let (row, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK | Sense::DRAG);
     let painter = ui.painter_at(row);
     if is_chosen || response.hovered() {
         painter.rect_filled(
@@ -57,33 +57,20 @@ pub fn bar(ui: &mut Ui, name: &str, reading: Reading, is_chosen: bool) -> Respon
             theme::OCHRE.gamma_multiply(if is_chosen { 0.2 } else { 0.1 }),
         );
     }
-    let font = TextStyle::Body.resolve(ui.style());
+    let font = TextStyle::Small.resolve(ui.style());
     let ink = if is_chosen { theme::OCHRE } else { theme::BUFF };
     let inset = vec2(5.0, 0.0);
     let name_painter = painter.with_clip_rect(row.with_max_x(row.left() + NAME_WIDTH));
-    name_painter.text(
-        row.left_center() + inset,
-        Align2::LEFT_CENTER,
-        theme::spoken(name),
-        font.clone(),
-        ink,
-    );
-    painter.text(
-        row.right_center() - inset,
-        Align2::RIGHT_CENTER,
-        format!("{:.2}", reading.level),
-        font,
-        ink,
-    );
+    name_painter.text(row.left_center() + inset, Align2::LEFT_CENTER, spoken(name), font, ink);
 
     let trough = Rect::from_x_y_ranges(
-        row.left() + NAME_WIDTH..=row.right() - FIGURE_WIDTH,
-        row.shrink(5.0).y_range(),
+        row.left() + NAME_WIDTH..=row.right() - inset.x,
+        row.shrink(4.0).y_range(),
     );
     let across = |level: f32| trough.left() + level * trough.width();
     painter.rect_filled(trough, 3.0, theme::TROUGH);
     let fill = if reading.level <= reading.critical { theme::EMBER } else { theme::REED };
     painter.rect_filled(trough.with_max_x(across(reading.level)), 3.0, fill);
     painter.vline(across(reading.critical), trough.expand(2.0).y_range(), (1.5, theme::BUFF));
-    response
+    response.on_hover_text(format!("{:.2}", reading.level))
 }

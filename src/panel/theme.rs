@@ -26,6 +26,7 @@ pub fn install(mut contexts: EguiContexts) -> Result {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.spacing.slider_width = 130.0;
         for (text, size) in [
             (TextStyle::Small, 11.5),
@@ -70,9 +71,4 @@ pub fn card<R>(
         .anchor(corner, -MARGIN * corner.to_sign())
         .fade_in(false);
     area.show(context, |ui| frame.show(ui, contents).inner).inner
-}
-
-/// A name from the rules, as words.
-pub fn spoken(name: &str) -> String {
-    name.replace('_', " ")
 }

@@ -29,7 +29,7 @@ fn write_frame(
     playback: Res<Playback>,
     selection: Res<Selection>,
     tweak: Res<Tweak>,
-    recorder: Option<Res<Recorder>>,
+    recorder: Res<Recorder>,
 ) {
     let (simulation, scene) = (&village.simulation, village.simulation.scene());
     let chosen = selection.0.and_then(|id| simulation.villager(id));
@@ -39,7 +39,7 @@ fn write_frame(
     let frame = json!({
         "time_s": simulation.now(),
         "paused": playback.paused,
-        "recording": recorder.is_some_and(|recorder| recorder.is_recording()),
+        "recording": recorder.is_recording(),
         "position": simulation.settlement().locate(visitor.position),
         "yaw": visitor.yaw,
         "villager": selection.0,

@@ -4,12 +4,14 @@ use bevy::prelude::Resource;
 use bevy_egui::egui::{Button, Grid, Rect, Slider, SliderClamping, Ui};
 
 use super::needs::{self, Reading};
-use super::theme;
 use crate::content::NeedId;
+use crate::report::spoken;
 use crate::sim::{Edit, NeedChange, Simulation, VillagerId, Who};
 
 /// The drain slider's end, in reservoirs a day, unless the scene's own drain calls for more.
 const FASTEST_DRAIN: f32 = 8.0;
+
+const MOST_IN_ONE_COLUMN: usize = 8;
 
 #[derive(Resource)]
 pub struct Tweak {
@@ -38,12 +40,12 @@ impl Tweak {
     pub fn show(&mut self, ui: &mut Ui, simulation: &Simulation) -> Option<Edit> {
         let scene = simulation.scene();
         ui.horizontal_wrapped(|ui| {
+            ui.weak("Needs of");
             let one = self.selected.and_then(|id| simulation.villager(id));
             let one = one.map(|one| (Who::Villager(one.id()), one.name().to_owned()));
             let roles = scene
-                .roles
-                .ids()
-                .map(|role| (Who::Role(role), theme::spoken(scene.roles.name(role))));
+                .peopled_roles()
+                .map(|(role, _)| (Who::Role(role), spoken(scene.roles.name(role))));
             for (who, label) in
                 one.into_iter().chain([(Who::Everyone, "everyone".to_owned())]).chain(roles)
             {
@@ -57,18 +59,23 @@ impl Tweak {
             ui.weak("There is nobody alive here to change.");
             return None;
         };
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
+        let columns = if readings.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
+        ui.columns(columns, |uis| {
+            let height = readings.len().div_ceil(columns);
             for (need, &reading) in scene.needs.ids().zip(&readings) {
-                if needs::bar(ui, scene.needs.name(need), reading, need == self.need).clicked() {
+                let ui = &mut uis[need.index() / height];
+                ui.spacing_mut().item_spacing.y = 0.0;
+                if needs::bar(ui, scene.needs.name(need), reading, need == self.need)
+                    .is_pointer_button_down_on()
+                {
                     self.need = need;
                 }
             }
         });
         let &reading = readings.get(self.need.index())?;
         ui.weak(format!(
-            "Change {}, or click another need:",
-            theme::spoken(scene.needs.name(self.need))
+            "Full is content. Change {}, or click another:",
+            spoken(scene.needs.name(self.need))
         ));
         let change =
             self.show_sliders(ui, reading, FASTEST_DRAIN.max(scene.needs[self.need].drain))?;
@@ -76,13 +83,14 @@ impl Tweak {
     }
 
     fn show_sliders(&mut self, ui: &mut Ui, reading: Reading, fastest: f32) -> Option<NeedChange> {
-        let sliders: [(_, _, _, fn(f32) -> NeedChange, _); 3] = [
-            ("level", reading.level, 1.0, NeedChange::Level, "1 is full and 0 is empty"),
+        let sliders: [(_, _, _, fn(f32) -> NeedChange, _, _); 3] = [
+            ("level", reading.level, 1.0, NeedChange::Level, "", "1 is full and 0 is empty"),
             (
                 "drain",
                 reading.drain,
                 fastest,
                 NeedChange::Drain,
+                " a day",
                 "Reservoirs a day; genes vary it from person to person",
             ),
             (
@@ -90,18 +98,19 @@ impl Tweak {
                 reading.critical,
                 1.0,
                 NeedChange::Critical,
+                "",
                 "At this level the need raises a goal",
             ),
         ];
         let mut change = None;
-        Grid::new("sliders").min_col_width(68.0).show(ui, |ui| {
-            for (name, mut value, most, make, meaning) in sliders {
+        Grid::new("sliders").min_col_width(50.0).show(ui, |ui| {
+            for (name, mut value, most, make, unit, meaning) in sliders {
                 ui.label(name).on_hover_text(meaning);
-                let slider = Slider::new(&mut value, 0.0..=most)
-                    .fixed_decimals(2)
-                    .clamping(SliderClamping::Edits);
-                let response = ui.add(slider.update_while_editing(false));
-                if response.changed() && (0.0..=most).contains(&value) {
+                let slider = Slider::new(&mut value, 0.0..=most).clamping(SliderClamping::Edits);
+                // A box to type in would write a group's mean back to everyone on losing the focus.
+                let response = ui.add(slider.show_value(false));
+                ui.label(format!("{value:.2}{unit}"));
+                if response.changed() {
                     change = Some(make(value));
                 }
                 // A slider that kept the focus would take the arrow keys from walking.

@@ -1,11 +1,16 @@
 //! Who the chosen villager is, what moves them, and what they plan.
 
-use bevy_egui::egui::{Align, Layout, RichText, Ui};
+use bevy_egui::egui::{Align, Label, Layout, RichText, Ui};
 
-use super::theme::{self, spoken};
+use super::theme;
 use crate::content::{ItemId, Scene};
+use crate::report::{Reasons, spoken};
 use crate::sim::{Doing, Goal, Simulation, Step, Villager, VillagerId};
 use crate::view::{Selection, Visitor};
+
+const MOTIVES_SHOWN: usize = 4;
+/// Points for each depth of a reason.
+const INDENT: f32 = 9.0;
 
 pub fn show_heading(
     ui: &mut Ui,
@@ -18,9 +23,6 @@ pub fn show_heading(
     ui.horizontal(|ui| {
         ui.heading(chosen.map_or("The village", |one| one.name()));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if chosen.is_some() && ui.button("×").on_hover_text("Choose nobody").clicked() {
-                selection.0 = None;
-            }
             let everyone = scene.population;
             if everyone > 0 && ui.button("Next").on_hover_text("Visit the next villager").clicked()
             {
@@ -32,6 +34,9 @@ pub fn show_heading(
                 && ui.button("Go to").clicked()
             {
                 visitor.go_to(simulation, one.id());
+            }
+            if chosen.is_some() && ui.button("×").on_hover_text("Choose nobody").clicked() {
+                selection.0 = None;
             }
         });
     });
@@ -58,17 +63,27 @@ pub fn show_mind(ui: &mut Ui, simulation: &Simulation, villager: Villager) {
         .and_then(|id| simulation.villager(id))
         .map_or("someone", |other| other.name());
     let motive = match villager.goal() {
-        Some(Goal::Need(need)) => format!("Motive: {}", spoken(scene.needs.name(need))),
-        Some(Goal::Meeting(_)) => format!("Motive: {partner} asked to trade"),
+        Some(Goal::Meeting(_)) => format!("Motive: {partner} invited them"),
         Some(Goal::Pastime) | None => "No motive can be served now".into(),
+        Some(goal) => format!("Motive: {}", spoken(goal.name(scene))),
     };
     ui.label(RichText::new(motive).color(theme::OCHRE).size(15.0));
-    show_motives(ui, scene, villager);
+    let reasons = Reasons::new(simulation, villager.id(), None);
+    let motives = reasons.iter().flat_map(|reasons| &reasons.motives).take(MOTIVES_SHOWN);
+    if simulation.edit_log().last().is_some_and(|&(time, _)| time == simulation.now()) {
+        ui.weak("They will respond to the change once time moves on.");
+    }
+    let named: Vec<_> =
+        motives.map(|motive| format!("{} {:.2}", spoken(&motive.name), motive.intensity)).collect();
+    if !named.is_empty() {
+        ui.weak(format!("Strongest: {}", named.join(", ")))
+            .on_hover_text("A plan under way yields only to a clearly stronger motive");
+    }
 
     let (done, left) = villager.plan();
     let words = |step: &Step| {
         let place = scene.objects.name(simulation.settlement().object(step.object).kind);
-        format!("{} at the {}", scene.actions[step.action].label, spoken(place))
+        format!("{} · {}", scene.actions[step.action].label, spoken(place))
     };
     for (index, step) in done.iter().chain(left).enumerate() {
         let line = format!("{}. {}", index + 1, words(step));
@@ -85,23 +100,40 @@ pub fn show_mind(ui: &mut Ui, simulation: &Simulation, villager: Villager) {
             ui.label(RichText::new(format!("{line} ({state})")).color(theme::OCHRE));
         }
     }
+    if let Some(reasons) = reasons {
+        show_lines(ui, "Why?", reasons.why_lines());
+        show_lines(ui, "Why not?", reasons.why_not_lines());
+    }
     ui.separator();
+    for (norm, deadline) in villager.duties() {
+        ui.weak(format!("Owes {} by {deadline}", spoken(scene.norms.name(norm))));
+    }
+    let reputation = simulation.reputation(villager);
+    if reputation < 1.0 {
+        ui.label(
+            RichText::new(format!(
+                "Distrusted by {:.0}% of the neighbours",
+                100.0 * (1.0 - reputation)
+            ))
+            .color(theme::EMBER),
+        );
+    }
     ui.weak(format!("Carries {}", list(scene, villager.carried())));
     ui.weak(format!("Stores {}", list(scene, villager.stored())));
 }
 
-/// The needs that compete, strongest first.
-fn show_motives(ui: &mut Ui, scene: &Scene, villager: Villager) {
-    let all = scene.needs.ids().map(|need| (need, villager.need(need).intensity));
-    let mut motives: Vec<_> = all.filter(|&(_, intensity)| intensity > 0.0).collect();
-    motives.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let named: Vec<_> = motives
-        .iter()
-        .map(|&(need, intensity)| format!("{} {intensity:.2}", spoken(scene.needs.name(need))))
-        .collect();
-    if !named.is_empty() {
-        ui.weak(format!("Intensities: {}", named.join(", ")));
-    }
+fn show_lines(ui: &mut Ui, heading: &str, lines: Vec<(usize, String)>) {
+    ui.collapsing(heading, |ui| {
+        if lines.is_empty() {
+            ui.weak("There is no other way.");
+        }
+        for (depth, line) in lines {
+            ui.horizontal_top(|ui| {
+                ui.add_space(INDENT * depth as f32);
+                ui.add(Label::new(RichText::new(line).small()).wrap());
+            });
+        }
+    });
 }
 
 fn list(scene: &Scene, goods: impl Iterator<Item = (ItemId, u32)>) -> String {

@@ -41,7 +41,8 @@ pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
 }
 
 impl Operator {
-    fn change(&self, counter: Counter) -> i32 {
+    /// What it does to a counter, in all.
+    pub fn change(&self, counter: Counter) -> i32 {
         self.changes
             .iter()
             .filter(|&&(other, _)| other == counter)
@@ -49,7 +50,8 @@ impl Operator {
             .sum()
     }
 
-    fn need(&self, counter: Counter) -> i32 {
+    /// The least that a counter must hold beforehand.
+    pub fn need(&self, counter: Counter) -> i32 {
         let listed = self
             .needs
             .iter()
@@ -58,7 +60,8 @@ impl Operator {
         listed.fold(-self.change(counter), i32::max).max(0)
     }
 
-    fn inputs(&self) -> impl Iterator<Item = Counter> {
+    /// The counters that it needs any of.
+    pub fn inputs(&self) -> impl Iterator<Item = Counter> {
         let mentioned = self
             .needs
             .iter()

@@ -29,11 +29,13 @@
 
 mod bound;
 mod domain;
+mod pddl;
 mod search;
 
 use smallvec::SmallVec;
 
 pub use domain::{Domain, MAX_COUNTERS, TooManyCounters};
+pub use pddl::{Pddl, PddlNames};
 
 pub type Cost = u32;
 
@@ -63,7 +65,6 @@ pub struct Offer {
     /// Its index in the list that the domain was made from.
     pub operator: u16,
     pub place: Place,
-    /// Above 0.
     pub cost: Cost,
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use csv::{Writer, WriterBuilder};
 
-use super::wording::{describe_refusal, describe_setback, name_object};
+use super::wording::{describe_refusal, describe_setback, describe_stage, name_object};
 use crate::content::Scene;
 use crate::settlement::Settlement;
 use crate::sim::{Event, Happening, Setback, Simulation};
@@ -111,6 +111,37 @@ impl Logs {
                 say(format_args!("{count}"));
                 (scene.items.name(item), None)
             }
+            Happening::Emotion { emotion, target, cause } => {
+                say(format_args!("{}", scene.facts.name(cause)));
+                (scene.emotions.name(emotion), target)
+            }
+            Happening::Violation { norm, action } => {
+                say(format_args!(
+                    "{}",
+                    action.map_or("missed the deadline", |action| scene.actions.name(action))
+                ));
+                (scene.norms.name(norm), None)
+            }
+            Happening::Kept(norm) => (scene.norms.name(norm), None),
+            Happening::Witness { norm, culprit, stage } => {
+                say(format_args!("{}", describe_stage(stage)));
+                (scene.norms.name(norm), Some(culprit))
+            }
+            Happening::Gossip { norm, culprit, stage, from } => {
+                say(format_args!("{}, from {}", describe_stage(stage), from.0));
+                (scene.norms.name(norm), Some(culprit))
+            }
+            Happening::Sanction { norm, judge } => (scene.norms.name(norm), Some(judge)),
+            Happening::Reflection { ref objects, ref needs } => {
+                let wary = objects
+                    .iter()
+                    .map(|&object| format!("wary of {}", name_object(scene, settlement, object)));
+                let lessons: Vec<_> = wary
+                    .chain(needs.iter().map(|&need| format!("{} sooner", scene.needs.name(need))))
+                    .collect();
+                say(format_args!("{}", lessons.join("; ")));
+                ("day", None)
+            }
             Happening::Death(need) => (scene.needs.name(need), None),
         };
         let role = as_text(scene.roles.name(event.role));
@@ -166,7 +197,10 @@ fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
         let who =
             (villager.id(), as_text(villager.name()), as_text(scene.roles.name(villager.role())));
         let life = (villager.sex().name(), villager.age(), villager.home());
-        let parents = (as_text(&genetics.mother.name), as_text(&genetics.father.name));
+        let founders = [&genetics.mother, &genetics.father].map(|founder| as_text(&founder.name));
+        let parents = villager
+            .parents()
+            .map_or(founders, |parents| parents.map(|parent| parent.0.to_string().into()));
         let values: Vec<_> =
             genetics.genes.ids().map(|gene| villager.genome().value(gene)).collect();
         writer.serialize((who, life, parents, ("", ""), values))?;

@@ -1,9 +1,11 @@
-//! What a run comes to: its summary, and its logs as CSV.
+//! What a run comes to: its summary, its logs as CSV, and a villager's reasons.
 
+mod explanation;
 mod logs;
 mod summary;
 mod wording;
 
+pub use explanation::Reasons;
 pub use logs::{LOG_FILES, Logs};
 pub use summary::{RoleSummary, Summary};
-pub use wording::describe_setback;
+pub use wording::{describe_setback, spoken};

@@ -49,28 +49,28 @@ impl Summary {
             let (living, dead) = &mut heads[villager.role().index()];
             *if villager.is_alive() { living } else { dead } += 1;
         }
-        let roles = scene.roles.names().zip(&tally.roles).zip(&heads).map(
-            |((name, sums), &(count, deaths))| {
-                let lived = sums.seconds.iter().sum::<u64>() as f64;
-                let means = |names: &mut dyn Iterator<Item = &str>, sums: &[f64]| {
-                    names
-                        .zip(sums)
-                        .filter(|_| lived > 0.0)
-                        .map(|(name, sum)| (name.to_owned(), sum / lived))
-                        .collect()
-                };
-                let hours: Vec<_> =
-                    sums.seconds.iter().map(|&seconds| (seconds * (DAY / HOUR)) as f64).collect();
-                let role = RoleSummary {
-                    count,
-                    deaths,
-                    hours_per_day: means(&mut tally.activities.iter().map(String::as_str), &hours),
-                    mean_level: means(&mut scene.needs.names(), &sums.level_seconds),
-                    empty_share: means(&mut scene.needs.names(), &sums.empty_seconds),
-                };
-                (name.to_owned(), role)
-            },
-        );
+        let roles = scene.peopled_roles().map(|(id, _)| {
+            let (name, sums, (count, deaths)) =
+                (scene.roles.name(id), &tally.roles[id.index()], heads[id.index()]);
+            let lived = sums.seconds.iter().sum::<u64>() as f64;
+            let means = |names: &mut dyn Iterator<Item = &str>, sums: &[f64]| {
+                names
+                    .zip(sums)
+                    .filter(|_| lived > 0.0)
+                    .map(|(name, sum)| (name.to_owned(), sum / lived))
+                    .collect()
+            };
+            let hours: Vec<_> =
+                sums.seconds.iter().map(|&seconds| (seconds * (DAY / HOUR)) as f64).collect();
+            let role = RoleSummary {
+                count,
+                deaths,
+                hours_per_day: means(&mut tally.activities.iter().map(String::as_str), &hours),
+                mean_level: means(&mut scene.needs.names(), &sums.level_seconds),
+                empty_share: means(&mut scene.needs.names(), &sums.empty_seconds),
+            };
+            (name.to_owned(), role)
+        });
         let seconds = simulation.now().0;
         let fraction = serde_json::Number::from_f64(seconds as f64 / DAY as f64)
             .filter(|_| !seconds.is_multiple_of(DAY));

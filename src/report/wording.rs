@@ -4,7 +4,12 @@ use std::fmt::{self, Display};
 
 use crate::content::Scene;
 use crate::settlement::{ObjectId, Settlement};
-use crate::sim::{Refusal, Setback};
+use crate::sim::{OffenceStage, Refusal, Setback};
+
+/// A name from the rules, as words.
+pub fn spoken(name: &str) -> String {
+    name.replace('_', " ")
+}
 
 /// An object's kind and number, such as `oven 52`.
 pub(super) fn name_object(
@@ -25,18 +30,27 @@ pub fn describe_setback(scene: &Scene, settlement: &Settlement, cause: Setback) 
         Setback::Crowded(object) => {
             write!(f, "{} had no free place", name_object(scene, settlement, object))
         }
-        Setback::Missing(item) => write!(f, "the {} was lost", scene.items.name(item)),
+        Setback::Missing(item) => write!(f, "the {} was gone", scene.items.name(item)),
         Setback::StoreFull => f.write_str("the store had no room"),
-        Setback::NoPartner => f.write_str("nobody would trade"),
+        Setback::NoPartner => f.write_str("nobody would take part"),
         Setback::TimedOut(_) => f.write_str("the wait for a partner timed out"),
         Setback::PartnerLeft(_) => f.write_str("the partner left"),
     })
 }
 
+pub(super) fn describe_stage(stage: OffenceStage) -> &'static str {
+    match stage {
+        OffenceStage::Open => "open",
+        OffenceStage::Judged => "judged",
+        OffenceStage::Repaid => "repaid",
+    }
+}
+
 pub(super) fn describe_refusal(reason: Refusal) -> &'static str {
     match reason {
         Refusal::HasEnough => "has enough",
+        Refusal::Distrust => "knows of an offence",
         Refusal::Busy => "busy",
-        Refusal::CannotDeliver => "cannot bring the goods in time",
+        Refusal::CannotDeliver => "cannot be there ready in time",
     }
 }

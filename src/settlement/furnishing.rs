@@ -14,6 +14,10 @@ use crate::content::{Id, KindId, Layout, ObjectKind, Placement, Scene, Stream};
 
 /// The way left free between an outdoor object and a wall.
 const FROM_WALLS: f32 = 1.3;
+/// Near enough for a spear to reach the fish.
+const FROM_WATER: f32 = 0.3;
+/// From a row of slots to anything solid in front of it.
+const ARMS_LENGTH: f32 = 0.6;
 const BETWEEN_OBJECTS: f32 = 0.5;
 /// How far beyond its district an object may be pushed by a lack of room.
 const MOST_SPREAD: f32 = 80.0;
@@ -164,14 +168,20 @@ impl Furnisher<'_> {
             facing: footprint.axis.rotate(facing),
             via: Waypoint::UNSURVEYED,
         };
+        let core = match rules.layout {
+            Layout::Row { .. } => footprint.part(
+                vec2(-footprint.half.x, ARMS_LENGTH),
+                vec2(footprint.half.x, ARMS_LENGTH + 2.0 * rules.solid),
+            ),
+            _ => Rect { half: Vec2::splat(rules.solid), ..footprint },
+        };
         let outdoors = surface == Surface::Ground;
         self.objects.push(Object {
             kind,
             quarter: self.land.quarter,
             position: Position { point: footprint.centre, surface },
             footprint,
-            core: (outdoors && rules.solid > 0.0)
-                .then_some(Rect { half: Vec2::splat(rules.solid), ..footprint }),
+            core: (outdoors && rules.solid > 0.0).then_some(core),
             slots: slots(rules).map(slot).collect(),
             anchor: Waypoint::UNSURVEYED,
         });
@@ -223,7 +233,7 @@ impl Furnisher<'_> {
             let standing =
                 slots(&self.scene.objects[kind]).map(|(point, _)| footprint.to_world(point));
             let wettest = standing.map(|point| self.land.inland(point)).fold(0.0, f32::min);
-            footprint.centre.y += 0.8 - wettest;
+            footprint.centre.y += FROM_WATER - wettest;
             if self.claim(kind, footprint) {
                 return Ok(());
             }

@@ -153,6 +153,11 @@ impl Settlement {
             .chain(&quarter.outdoors[kind.index()])
     }
 
+    /// The outdoor objects of one kind in a quarter, each with its anchor.
+    pub fn outdoors(&self, quarter: QuarterId, kind: KindId) -> &[(ObjectId, Waypoint)] {
+        &self.quarters[quarter.index()].outdoors[kind.index()]
+    }
+
     /// A place to stand in the middle of a house's hall.
     pub fn hearth(&self, quarter: QuarterId, house: BuildingId) -> Slot {
         let hall = self.building(house).rooms[0];
@@ -169,6 +174,23 @@ impl Settlement {
             Surface::Roof(building) => self.building(building).roof,
         };
         Vec3::new(position.point.x, height, position.point.y)
+    }
+
+    /// Whether two places of a quarter see each other: in one room, or outdoors with no house between.
+    pub fn is_in_sight(&self, quarter: QuarterId, from: Position, to: Position) -> bool {
+        let above = |surface| match surface {
+            Surface::Stairs(house) | Surface::Roof(house) => Some(house.index()),
+            _ => None,
+        };
+        if matches!(from.surface, Surface::Room(..)) || matches!(to.surface, Surface::Room(..)) {
+            return from.surface == to.surface;
+        }
+        let stood_on = [above(from.surface), above(to.surface)];
+        let mut houses = self.quarters[quarter.index()]
+            .buildings
+            .clone()
+            .filter(|&house| !stood_on.contains(&Some(house)));
+        !houses.any(|house| self.buildings[house].outline.is_crossed(from.point, to.point))
     }
 
     /// Whether `point` is dry land at least `margin` from every building and object.

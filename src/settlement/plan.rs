@@ -32,13 +32,21 @@ struct Cluster {
 
 impl Cluster {
     /// Each house in turn takes the free plot nearest to the middle.
-    fn grow(site: &Site, residents: Range<u32>, random: &mut Stream) -> Self {
+    fn grow(scene: &Scene, residents: Range<u32>, random: &mut Stream) -> Self {
+        let site = &scene.site;
         let central =
             site.districts.iter().filter(|(_, plan)| matches!(plan.at, Whereabouts::Centre));
         let square = central.map(|(_, plan)| plan.radius).fold(0.0, f32::max);
         let grain = random.random_range(0.0..TAU);
         let mut plots: Vec<(HouseSize, Rect)> = Vec::new();
-        for _ in 0..(residents.len() as u32).div_ceil(site.household).max(1) {
+        // Households are smaller where that gives every trade a house.
+        let trades = scene.peopled_roles().filter(|(_, role)| role.heads_household).count();
+        for _ in 0..residents
+            .len()
+            .div_ceil(site.household as usize)
+            .max(trades.min(residents.len() / 2))
+            .max(1)
+        {
             let size = HouseSize::random(random);
             let mut best: Option<Rect> = None;
             for _ in 0..20 {
@@ -117,7 +125,7 @@ impl Settlement {
             .map(|quarter| {
                 let mut random = seed.named("houses").numbered(quarter.into()).stream();
                 Cluster::grow(
-                    site,
+                    scene,
                     first_resident(quarter)..first_resident(quarter + 1),
                     &mut random,
                 )

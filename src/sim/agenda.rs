@@ -1,41 +1,47 @@
 //! The clock, and the one queue of wake-ups that moves it.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::VillagerId;
 use crate::content::Tick;
+use crate::settlement::ObjectId;
 
 /// A villager's next wake-up.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Alarm {
+struct Alarm {
     at: Option<Tick>,
     /// Entries in the queue with an older number are stale.
     generation: u32,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Agenda {
     pub now: Tick,
     /// Those who woke at this tick, in id order.
+    #[serde(skip)]
     due: Vec<VillagerId>,
+    /// Whether they have still to decide.
+    #[serde(skip)]
+    is_before_decisions: bool,
     alarms: Vec<Alarm>,
+    /// Objects that have something happen at them.
+    stirrings: BTreeSet<(Tick, ObjectId)>,
+    /// Made again from the alarms.
+    #[serde(skip)]
     queue: BinaryHeap<Reverse<(Tick, VillagerId, u32)>>,
 }
 
 impl Agenda {
-    pub fn restored(now: Tick, alarms: Vec<Alarm>) -> Self {
+    /// Refills the queue, which a snapshot leaves out.
+    pub fn restored(self) -> Self {
         let entry = |(id, alarm): (u32, &Alarm)| {
             Some(Reverse((alarm.at?, VillagerId(id), alarm.generation)))
         };
-        Self { now, due: Vec::new(), queue: (0..).zip(&alarms).filter_map(entry).collect(), alarms }
-    }
-
-    pub fn alarms(&self) -> &[Alarm] {
-        &self.alarms
+        Self { queue: (0..).zip(&self.alarms).filter_map(entry).collect(), ..self }
     }
 
     pub fn due(&self) -> &[VillagerId] {
@@ -59,10 +65,34 @@ impl Agenda {
         self.wake_by(villager, self.now);
     }
 
-    /// Moves the clock to the next tick at which anyone wakes, if that is no later than `limit`.
+    /// Sees that `villager` decides again: at this tick if they are still to, or else at the next.
+    pub fn wake_to_decide(&mut self, villager: VillagerId) {
+        if !self.is_before_decisions || self.due.binary_search(&villager).is_err() {
+            self.wake_soon(villager);
+        }
+    }
+
+    pub fn close_decisions(&mut self) {
+        self.is_before_decisions = false;
+    }
+
+    pub fn stir_at(&mut self, object: ObjectId, at: Tick) {
+        self.stirrings.insert((at, object));
+    }
+
+    /// Takes an object whose time has come.
+    pub fn next_stirring(&mut self) -> Option<ObjectId> {
+        self.stirrings.first().filter(|&&(at, _)| at <= self.now)?;
+        self.stirrings.pop_first().map(|(_, object)| object)
+    }
+
+    /// Moves the clock to the next tick at which anything is due, if that is no later than `limit`.
     /// Otherwise moves it to `limit` and returns false.
     pub fn advance(&mut self, mut limit: Tick) -> bool {
         self.due.clear();
+        self.is_before_decisions = true;
+        let stirring = self.stirrings.first().map(|&(at, _)| at).filter(|&at| at <= limit);
+        limit = stirring.unwrap_or(limit);
         while let Some(&Reverse((at, villager, generation))) =
             self.queue.peek().filter(|next| next.0.0 <= limit)
         {
@@ -75,6 +105,6 @@ impl Agenda {
             }
         }
         self.now = self.now.max(limit);
-        !self.due.is_empty()
+        !self.due.is_empty() || stirring.is_some()
     }
 }

@@ -5,14 +5,22 @@ use serde::{Deserialize, Serialize};
 
 use super::VillagerId;
 use super::behaviour::Meeting;
+use super::cognition::Offence;
+use crate::content::Tick;
+use crate::settlement::ObjectId;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Message {
     /// The meeting as the receiver would keep it.
-    Request(Meeting),
-    Refusal {
+    Invitation(Meeting),
+    Gossip {
         from: VillagerId,
+        offence: Offence,
     },
+    /// That an object is empty, and for how long the teller believes so.
+    Rumour(ObjectId, Tick),
+    /// Where an object is.
+    Directions(ObjectId),
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
@@ -29,6 +37,12 @@ impl Connector {
         self.posted.push((to, message));
     }
 
+    pub fn deliver(&mut self) {
+        self.delivered.clear();
+        self.delivered.append(&mut self.posted);
+        self.delivered.sort_by_key(|&(to, _)| to);
+    }
+
     pub fn inbox(&self, villager: VillagerId) -> impl Iterator<Item = Message> {
         let first = self.delivered.partition_point(|&(to, _)| to < villager);
         self.delivered[first..]
@@ -37,17 +51,10 @@ impl Connector {
             .map(|&(_, message)| message)
     }
 
-    pub fn requests(&self, villager: VillagerId) -> impl Iterator<Item = Meeting> {
+    pub fn invitations(&self, villager: VillagerId) -> impl Iterator<Item = Meeting> {
         self.inbox(villager).filter_map(|message| match message {
-            Message::Request(meeting) => Some(meeting),
-            Message::Refusal { .. } => None,
+            Message::Invitation(meeting) => Some(meeting),
+            _ => None,
         })
     }
-}
-
-pub(super) fn deliver(connector: ResMut<Connector>) {
-    let Connector { posted, delivered } = connector.into_inner();
-    delivered.clear();
-    delivered.append(posted);
-    delivered.sort_by_key(|&(to, _)| to);
 }

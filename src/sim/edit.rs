@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::actor::{Agent, AgentItem, Stage};
 use super::population::Roster;
-use super::status::{full_store_worth, restock};
 use super::{Happening, Simulation, VillagerId};
 use crate::content::{MAX_DRAIN, NeedId, RoleId, Tick};
 
@@ -109,12 +108,18 @@ impl Stage<'_> {
     fn change_need(&mut self, agent: &mut AgentItem, need: NeedId, change: NeedChange) {
         self.wear_goods(agent);
         self.settle(agent);
+        self.count_mouth(agent, -1);
         let reservoir = &mut agent.physis.reservoirs[need.index()];
+        let mut store_level = None;
         match change {
-            NeedChange::Level(level) if reservoir.measures_store => self.set_store(agent, level),
+            NeedChange::Level(level) if reservoir.measures_store => store_level = Some(level),
             NeedChange::Level(level) => reservoir.set_level(level),
             NeedChange::Drain(drain) => reservoir.drain = drain,
             NeedChange::Critical(mark) => reservoir.critical = mark,
+        }
+        self.count_mouth(agent, 1);
+        if let Some(level) = store_level {
+            self.set_store(agent, level);
         }
         self.set_flows(agent);
         self.measure_store(agent);
@@ -124,11 +129,10 @@ impl Stage<'_> {
 
     fn set_store(&mut self, agent: &mut AgentItem, level: f32) {
         let Some((_, provisions)) = self.rules.store_need else { return };
-        let before = agent.belongings.clone();
-        let worth = level * full_store_worth(&agent.physis, provisions);
-        restock(&mut agent.belongings, &self.rules.scene, agent.identity.role, provisions, worth);
-        for item in self.rules.scene.items.ids() {
-            let (had, has) = (before.owned(item), agent.belongings.owned(item));
+        let (scene, store) = (&self.rules.scene, self.stores.of_mut(agent.identity));
+        let before = store.pile.counts.clone();
+        store.restock(scene, scene.roles[agent.identity.role].staple, provisions, level);
+        for ((item, had), has) in scene.items.ids().zip(before).zip(store.pile.counts.clone()) {
             if has > had {
                 self.emit(agent.identity, Happening::Gain { item, count: has - had });
             } else if has < had {

@@ -3,8 +3,8 @@
 use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Goal, Step, VillagerId};
-use crate::content::{ActionId, ItemId, NeedId, RoleId, Tick};
+use super::{Goal, OffenceStage, Step, VillagerId};
+use crate::content::{ActionId, EmotionId, FactId, ItemId, NeedId, NormId, RoleId, Tick};
 use crate::planner::NoPlan;
 use crate::settlement::ObjectId;
 
@@ -32,12 +32,12 @@ pub enum Happening {
     Action(Step),
     /// An action has run to its end and taken effect.
     Done(ActionId),
-    /// Asks `partner` to meet; `action` is the asker's half of the trade.
+    /// Asks `partner` to meet; `action` is the host's part.
     Request {
         action: ActionId,
         partner: VillagerId,
     },
-    /// Turns `partner` down; `action` is the half that was not done.
+    /// Turns `partner` down; `action` is the part that was not done.
     Refusal {
         action: ActionId,
         partner: VillagerId,
@@ -59,13 +59,49 @@ pub enum Happening {
         item: ItemId,
         count: u32,
     },
+    /// A fact has stirred a feeling, about whoever did it.
+    Emotion {
+        emotion: EmotionId,
+        target: Option<VillagerId>,
+        cause: FactId,
+    },
+    /// A forbidden action was done or, with none, a deadline was missed. Nobody need have seen it.
+    Violation {
+        norm: NormId,
+        action: Option<ActionId>,
+    },
+    /// An obligation was met.
+    Kept(NormId),
+    /// The villager saw an offence, or saw it repaid.
+    Witness {
+        norm: NormId,
+        culprit: VillagerId,
+        stage: OffenceStage,
+    },
+    /// The villager heard news of an offence.
+    Gossip {
+        norm: NormId,
+        culprit: VillagerId,
+        stage: OffenceStage,
+        from: VillagerId,
+    },
+    /// The villager was judged for breaking this norm.
+    Sanction {
+        norm: NormId,
+        judge: VillagerId,
+    },
+    /// The day's lessons: objects to be wary of, and needs to see to earlier.
+    Reflection {
+        objects: Vec<ObjectId>,
+        needs: Vec<NeedId>,
+    },
     /// Of this need.
     Death(NeedId),
 }
 
 impl Happening {
     /// Every kind's name in logs and summaries.
-    pub const KINDS: [&str; 11] = [
+    pub const KINDS: [&str; 18] = [
         "goal",
         "plan",
         "plan_failed",
@@ -77,6 +113,13 @@ impl Happening {
         "loss",
         "gain",
         "death",
+        "emotion",
+        "violation",
+        "kept",
+        "witness",
+        "gossip",
+        "sanction",
+        "reflection",
     ];
 
     pub fn kind(&self) -> &'static str {
@@ -96,6 +139,13 @@ impl Happening {
             Self::Loss { .. } => 8,
             Self::Gain { .. } => 9,
             Self::Death(_) => 10,
+            Self::Emotion { .. } => 11,
+            Self::Violation { .. } => 12,
+            Self::Kept(_) => 13,
+            Self::Witness { .. } => 14,
+            Self::Gossip { .. } => 15,
+            Self::Sanction { .. } => 16,
+            Self::Reflection { .. } => 17,
         }
     }
 }
@@ -108,7 +158,7 @@ pub enum Setback {
     Exhausted(ObjectId),
     /// Every slot is taken.
     Crowded(ObjectId),
-    /// It broke or spoiled after the plan was made.
+    /// It was lost or taken after the plan was made.
     Missing(ItemId),
     StoreFull,
     /// Everyone who was asked refused.
@@ -119,10 +169,12 @@ pub enum Setback {
     PartnerLeft(VillagerId),
 }
 
-/// Why a request to trade was turned down.
+/// Why an invitation was turned down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     HasEnough,
+    /// They know of an offence that the host has not made good.
+    Distrust,
     /// A stronger motive, or another meeting.
     Busy,
     /// Could not be there with the goods by the deadline.

@@ -9,28 +9,38 @@ mod behaviour;
 mod cognition;
 mod connector;
 mod edit;
+mod emotion;
 mod environment;
 mod events;
+mod founding;
+mod institution;
+mod perception;
 mod physis;
 mod population;
 mod reading;
 mod rules;
 mod schedule;
+mod sensor;
 mod snapshot;
 mod status;
 mod tally;
+mod villager;
 
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 
-pub use behaviour::{Goal, Step};
+pub use behaviour::{Goal, PassedOver, Selector, Step};
+pub use cognition::{
+    CostedPlan, CostedStep, Explanation, Obstacle, OffenceStage, Quantity, Rejection,
+};
 pub use edit::{Edit, EditError, NeedChange, Who};
 pub use events::{Event, Happening, Refusal, Setback};
-pub use reading::{Body, Doing, NeedState, ObjectState, Villager};
+pub use reading::ObjectState;
 pub use snapshot::{Snapshot, StateHash};
 pub use tally::{RoleTally, Tally};
+pub use villager::{Body, Doing, NeedState, Villager};
 
 use crate::content::{Scene, Tick, ids};
 use crate::planner::TooManyCounters;
@@ -82,10 +92,12 @@ impl Simulation {
         world.init_resource::<Agenda>();
         world.init_resource::<Connector>();
         world.init_resource::<EditLog>();
+        world.init_resource::<institution::Sessions>();
+        world.init_resource::<status::Stores>();
         let mut simulation = Self::assemble(world, rules);
         simulation
             .world
-            .run_system_once(population::breed)
+            .run_system_once(founding::found.pipe(population::spawn))
             .expect("its resources were just inserted");
         Ok(simulation)
     }
@@ -95,8 +107,15 @@ impl Simulation {
         world.insert_resource(population::Roster::empty(&rules));
         world.insert_resource(rules);
         world.init_resource::<Journal>();
+        world.init_resource::<Selector>();
+        world.init_resource::<sensor::Sensor>();
         world.init_resource::<behaviour::Decisions>();
         Self { world, schedule: schedule::build() }
+    }
+
+    /// Chooses who picks among motives. It is not part of the state, as it never changes a run.
+    pub fn set_selector(&mut self, selector: Selector) {
+        self.world.insert_resource(selector);
     }
 
     pub fn now(&self) -> Tick {

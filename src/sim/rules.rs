@@ -6,8 +6,11 @@ use bevy_ecs::prelude::*;
 
 use super::cognition::Repertoire;
 use super::environment::Sun;
+use super::physis::Physis;
 use super::{SetupError, VillagerId};
-use crate::content::{ItemId, NeedId, Provisions, Scene, Seed, Stream, Tick};
+use crate::content::{
+    ItemId, NeedId, NormId, Obligation, Provisions, RoleId, Scene, Seed, Stream, Tick,
+};
 use crate::settlement::Settlement;
 
 #[derive(Resource)]
@@ -28,6 +31,10 @@ pub(super) struct Rules {
 #[derive(Clone, Copy)]
 pub(super) enum Chance {
     Wear,
+    WearInStore,
+    WearInGranary,
+    Noticing,
+    Topic,
     Breakage,
     Partner,
     Novelty,
@@ -49,12 +56,25 @@ impl Rules {
                 .map(|role| Repertoire::new(&scene, role))
                 .collect::<Result<_, _>>()?,
             settlement: Arc::new(Settlement::generate(&scene)?),
-            sun: Sun::new(&scene.site),
+            sun: Sun::new(&scene),
             perishables: perishables.collect(),
             store_need,
             chance: scene.seed.named("chance"),
             scene,
         })
+    }
+
+    /// The obligations that bind a role.
+    pub fn obligations(&self, role: RoleId) -> impl Iterator<Item = (NormId, &Obligation)> {
+        self.repertoires[role.index()]
+            .duties()
+            .filter_map(|norm| Some((norm, self.scene.norms[norm].obligation()?)))
+    }
+
+    /// The reservoirs a day that someone drains of the need that stores are kept against.
+    pub fn appetite(&self, physis: &Physis) -> f64 {
+        self.store_need
+            .map_or(0.0, |(_, provisions)| physis.reservoir(provisions.against).own_drain().into())
     }
 
     /// The stream for one purpose, villager and moment.

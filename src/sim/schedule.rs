@@ -1,22 +1,24 @@
-//! The order of work within one tick. Each system touches only the villagers who are due.
+//! The order of work within one tick. Each system touches only the villagers whom it concerns.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 
-use super::{actor, behaviour, connector, physis};
+use super::{actor, behaviour, perception, physis, sensor};
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum TickSystems {
-    /// Last tick's messages arrive.
-    Deliver,
-    /// Walks and actions that are due end, and take effect.
+    /// Last tick's messages are heard, and cues are read.
+    Perceive,
+    /// Walks, actions and protocols' states that are due end, and take effect.
     Conclude,
-    /// PECS's F: goods wear, needs cross their marks, and deprivation kills.
+    /// PECS's F: goods wear, needs cross their marks, duties fall due, and deprivation kills.
     Update,
     /// PECS's H and G: the strongest motive gets a plan. The world is only read.
     Decide,
-    /// Decisions are carried out, in id order.
+    /// Decisions are carried out, in id order, and protocols move on.
     Commit,
+    /// What has happened reaches its witnesses.
+    Sense,
 }
 
 pub(super) fn build() -> Schedule {
@@ -29,13 +31,14 @@ pub(super) fn build() -> Schedule {
             ambiguity_detection: LogLevel::Error,
             ..Default::default()
         })
-        .configure_sets((Deliver, Conclude, Update, Decide, Commit).chain())
+        .configure_sets((Perceive, Conclude, Update, Decide, Commit, Sense).chain())
         .add_systems((
-            connector::deliver.in_set(Deliver),
+            perception::perceive.in_set(Perceive),
             actor::conclude.in_set(Conclude),
             physis::update.in_set(Update),
             behaviour::decide.in_set(Decide),
             actor::commit.in_set(Commit),
+            sensor::sense.in_set(Sense),
         ));
     schedule
 }

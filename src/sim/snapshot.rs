@@ -4,17 +4,20 @@ use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::agenda::{Agenda, Alarm};
+use super::agenda::Agenda;
 use super::connector::Connector;
 use super::edit::EditLog;
 use super::environment::Objects;
-use super::population::{Roster, VillagerParts};
+use super::institution::Sessions;
+use super::population::{self, VillagerParts};
 use super::rules::Rules;
+use super::status::Stores;
 use super::{SetupError, Simulation, Tally};
-use crate::content::{Scene, Tick};
+use crate::content::Scene;
 
 /// The settlement is not in it, as the scene's seed makes that again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,10 +28,11 @@ pub struct Snapshot {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct State {
-    now: Tick,
-    alarms: Vec<Alarm>,
+    agenda: Agenda,
     villagers: Vec<VillagerParts>,
     objects: Objects,
+    stores: Stores,
+    sessions: Sessions,
     connector: Connector,
     tally: Tally,
     edits: EditLog,
@@ -48,6 +52,10 @@ impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let villagers = self.villagers().map(|villager| VillagerParts {
             identity: Clone::clone(villager.part()),
+            percepts: Clone::clone(villager.part()),
+            feelings: Clone::clone(villager.part()),
+            knowledge: Clone::clone(villager.part()),
+            duties: Clone::clone(villager.part()),
             physis: Clone::clone(villager.part()),
             belongings: Clone::clone(villager.part()),
             beliefs: Clone::clone(villager.part()),
@@ -55,8 +63,9 @@ impl Simulation {
             presence: Clone::clone(villager.part()),
         });
         let state = State {
-            now: self.now(),
-            alarms: self.world.resource::<Agenda>().alarms().to_vec(),
+            agenda: self.world.resource::<Agenda>().clone(),
+            stores: self.world.resource::<Stores>().clone(),
+            sessions: self.world.resource::<Sessions>().clone(),
             villagers: villagers.collect(),
             objects: self.world.resource::<Objects>().clone(),
             connector: self.world.resource::<Connector>().clone(),
@@ -69,18 +78,18 @@ impl Simulation {
     /// A simulation that continues exactly as the one that the snapshot was taken from.
     pub fn restore(Snapshot { scene, state }: Snapshot) -> Result<Self, SetupError> {
         let mut world = World::new();
-        world.insert_resource(Agenda::restored(state.now, state.alarms));
+        world.insert_resource(state.agenda.restored());
+        world.insert_resource(state.stores);
+        world.insert_resource(state.sessions);
         world.insert_resource(state.objects);
         world.insert_resource(state.connector);
         world.insert_resource(state.tally);
         world.insert_resource(state.edits);
         let mut simulation = Self::assemble(world, Rules::new(scene)?);
-        simulation.world.resource_scope(|world, mut roster: Mut<Roster>| {
-            for villager in state.villagers {
-                roster.spawn(&mut world.commands(), villager);
-            }
-        });
-        simulation.world.flush();
+        simulation
+            .world
+            .run_system_once_with(population::spawn, state.villagers)
+            .expect("its resources were just inserted");
         Ok(simulation)
     }
 

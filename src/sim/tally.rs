@@ -8,7 +8,7 @@ use super::actor::{Activity, Presence};
 use super::physis::Physis;
 use super::rules::Rules;
 use super::{Happening, Simulation};
-use crate::content::{RoleId, Tick};
+use crate::content::{DAY, RoleId, Tick};
 
 /// The model's own activities come first; the scene's actions name the rest.
 const TRAVEL: usize = 0;
@@ -71,8 +71,8 @@ impl Tally {
         sums.seconds[heading] += seconds;
         for (need, reservoir) in physis.reservoirs.iter().enumerate() {
             let (level, empty) = reservoir.integral(seconds);
-            sums.level_seconds[need] += f64::from(level);
-            sums.empty_seconds[need] += f64::from(empty);
+            sums.level_seconds[need] += f64::from(level) * DAY as f64;
+            sums.empty_seconds[need] += f64::from(empty) * DAY as f64;
         }
     }
 }

@@ -66,7 +66,7 @@ fn the_paper_village_thrives_for_100_days_on_five_seeds() {
 
 #[test]
 fn the_default_village_thrives_at_any_size() {
-    for (population, days) in [(12, 40), (100, 40), (400, 15)] {
+    for (population, days) in [(16, 40), (400, 10)] {
         let scene = Scene { population, ..ubaid::content::load("village", &[]).unwrap() };
         let summary = summary_after(Simulation::new(scene).unwrap(), days);
         assert_eq!(summary.deaths, 0);

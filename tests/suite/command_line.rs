@@ -111,5 +111,5 @@ fn with_no_display_the_bare_command_says_so_and_simulates_a_day() {
     let output = Installed::new().command("").output().unwrap();
     assert!(output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains("here is a day without one"));
-    assert!(String::from_utf8_lossy(&output.stdout).contains("after 1 day: 100 alive"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("after 1 day: 120 alive"));
 }

@@ -4,7 +4,7 @@ use rand::RngExt;
 use ubaid::content::{HOUR, Seed, Tick};
 use ubaid::sim::{NeedChange, Simulation, Snapshot, StateHash, Who};
 
-use crate::support::{change, days, events_until, paper};
+use crate::support::{change, days, events_until, paper, village};
 
 fn hash_at(mut simulation: Simulation, end: Tick) -> StateHash {
     simulation.advance_to(end);
@@ -16,7 +16,7 @@ fn threads_change_nothing() {
     let hash_with = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            let mut simulation = paper(&["population=600"]);
+            let mut simulation = village(&["population=400"]);
             // Each edit makes everyone decide at one tick, which is when threads are used.
             for (hour, need) in [(8, "hunger"), (11, "comfort"), (14, "thirst")] {
                 simulation.advance_to(Tick(hour * HOUR));
@@ -60,6 +60,48 @@ fn a_restored_snapshot_continues_exactly() {
         assert!(events_until(&mut restored, end) == later, "from {moment}");
         assert_eq!(restored.state_hash(), expected, "from {moment}");
     }
+}
+
+#[test]
+fn a_village_in_famine_continues_exactly_from_any_moment() {
+    let start = || {
+        village(&[
+            "objects.field.regrowth=0",
+            "objects.field.capacity=2",
+            "needs.comfort.start=(0, 0)",
+            "objects.wallow.visits.per_day=8",
+        ])
+    };
+    let (mut original, mut random) = (start(), Seed(3).stream());
+    while original.now() < days(2) {
+        original.advance_to(days(2).min(original.now() + random.random_range(1..3 * HOUR)));
+        std::hint::black_box(
+            original.explain(ubaid::sim::VillagerId(random.random_range(0..120)), None),
+        );
+        let bytes = postcard::to_stdvec(&original.snapshot()).unwrap();
+        original = Simulation::restore(postcard::from_bytes(&bytes).unwrap()).unwrap();
+    }
+    assert_eq!(original.state_hash(), hash_at(start(), days(2)));
+}
+
+#[test]
+#[cfg(feature = "big-brain")]
+fn both_selectors_give_the_same_run() {
+    use ubaid::sim::Selector;
+    let mut random = Seed(4).stream();
+    for _ in 0..2000 {
+        let scores: Vec<_> = (0..random.random_range(0..24))
+            .map(|_| random.random_range(0..6) as f32 / 2.0)
+            .collect();
+        assert_eq!(Selector::BigBrain.pick(&scores), Selector::BuiltIn.pick(&scores), "{scores:?}");
+    }
+    let ubaid = crate::support::Installed::new();
+    let hash = |selector| {
+        let summary =
+            ubaid.succeeds(&format!("simulate --days 3 --threads 2 --json --selector {selector}"));
+        serde_json::from_str::<serde_json::Value>(&summary).unwrap()["state_hash"].to_string()
+    };
+    assert_eq!(hash("big-brain"), hash("built-in"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::support::{days, events_until, need, paper, paper_scene};
 
 fn children(rules: &Genetics) -> Vec<Vec<f32>> {
     let values = |person: Person| rules.genes.ids().map(|gene| person.genome.value(gene)).collect();
-    (0..500).map(|number| values(Person::bred(rules, Seed(number)))).collect()
+    (0..500).map(|number| values(Person::bred(rules, rules.ages, None, Seed(number)))).collect()
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn everyone_holds_exactly_what_the_events_account_for() {
         let mut ledger = all_holdings(&simulation);
         while simulation.now() < days(4) {
             let need = ["hunger", "thirst", "comfort"][random.random_range(0..3)];
-            let role = scene.roles.ids().nth(random.random_range(0..4)).unwrap();
+            let role = scene.peopled_roles().nth(random.random_range(0..4)).unwrap().0;
             change(&mut simulation, Who::Role(role), need, NeedChange::Level(random.random()));
             let next = simulation.now() + random.random_range(1..3 * HOUR);
             let mut traded = vec![0; scene.items.len()];
@@ -49,7 +49,7 @@ fn everyone_holds_exactly_what_the_events_account_for() {
                             .chain(action.gives.iter().map(|&(item, count)| (item, count.into())))
                         {
                             book(item, count);
-                            traded[item.index()] += if action.trade.is_some() { count } else { 0 };
+                            traded[item.index()] += if action.is_trade { count } else { 0 };
                         }
                     }
                     Happening::Loss { item, count } => book(item, -i64::from(count)),

@@ -6,12 +6,17 @@ mod determinism;
 #[cfg(feature = "view")]
 mod drawing;
 mod edits;
+mod equations;
+mod explanations;
 mod genetics;
 mod goods;
+mod institution;
+mod minds;
 mod planner;
 mod scenes;
 mod settlement;
 mod support;
 mod trade;
+mod village;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;

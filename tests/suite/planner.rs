@@ -129,6 +129,29 @@ fn running_out_of_budget_is_not_called_impossible() {
 }
 
 #[test]
+fn a_cycle_of_free_trades_ends_within_the_budget() {
+    let swap = |from, to, gain| Operator {
+        needs: vec![],
+        changes: vec![(Counter(from), -1), (Counter(to), gain)],
+    };
+    let world = |gain, start| World {
+        operators: vec![
+            swap(1, 2, 1),
+            swap(2, 1, gain),
+            Operator { needs: vec![], changes: vec![(Counter(1), -3), (Counter(0), 1)] },
+        ],
+        offers: (0..3).map(|operator| Offer { operator, place: Place(1), cost: 0 }).collect(),
+        start,
+        amount: 1,
+        places: [(0, 0); 4],
+    };
+    // Going round gains nothing, so three can never be had; with nothing to start it, neither can one.
+    assert!(world(1, [0, 1, 0, 0, 0]).plan(500).is_err());
+    assert_eq!(world(2, [0; COUNTERS]).plan(500), Err(NoPlan::Impossible));
+    assert_eq!(world(2, [0, 1, 0, 0, 0]).plan(500).unwrap().cost, 0);
+}
+
+#[test]
 fn a_chain_past_the_limit_is_refused() {
     let link = |index| Operator {
         needs: vec![],

@@ -1,20 +1,10 @@
 //! Loading scenes: users' own files, overrides, and mistakes.
 
 use rand::RngExt;
-use tempfile::TempDir;
 use ubaid::content::{self, HOUR, MAX_FILE_BYTES, Scene, Seed, Tick};
 use ubaid::sim::Simulation;
 
-use crate::support::{days, events_until, finished, paper_scene};
-
-fn load_files(files: &[(&str, &[u8])]) -> Result<Scene, String> {
-    let folder = TempDir::new().unwrap();
-    for (name, bytes) in files {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-    }
-    content::load(folder.path().join(files[0].0).to_str().unwrap(), &[])
-        .map_err(|error| error.to_string())
-}
+use crate::support::{days, events_until, finished, load_files, paper_scene};
 
 /// A scene that extends `paper`, with `line` as its third line.
 fn load_with(line: &str) -> Result<Scene, String> {
@@ -50,7 +40,7 @@ fn a_new_role_needs_only_data() {
         items: {"dates": (meets: {"hunger": 0.3})},
         actions: {"pick_dates": (minutes: 20, gives: {"dates": 2}), "eat_dates": (minutes: 5, eats: {"dates": 1})},
         objects: {"palm": (actions: ["look", "pick_dates", "eat_dates"])},
-        roles: {"gatherer": (share: 10, may: ["pick_dates", "eat_dates"])},
+        roles: {"gatherer": (inherits: "villager", share: 10, may: ["pick_dates", "eat_dates"])},
     )"#;
     let scene = load_files(&[
         ("scene.ron", br#"(extends: ["paper", "dates.ron"])"#),
@@ -106,7 +96,7 @@ fn a_mistake_is_reported_with_its_file_line_and_cause() {
             "unknown action `catch_fsh`; did you mean `catch_fish`?",
         ),
         (r#"actions: {"cook_fish": (gives: {"fsh": 1})},"#, "unknown item `fsh`"),
-        (r#"actions: {"cook_fish": (minutes: 0)},"#, "a number from 0.1"),
+        (r#"actions: {"cook_fish": (minutes: -5)},"#, "a number from 0 to"),
         (r#"genetics: (mother: (genes: {"stature": 3})),"#, "a number from 1.48 to 1.76"),
         (r#"trades: {"pot_for_fish": (at: "well")},"#, "`Pairs` layout"),
         (r#"objects: {"well": (solid: 2)},"#, "radius 3.16 or more"),
@@ -117,10 +107,64 @@ fn a_mistake_is_reported_with_its_file_line_and_cause() {
         (r#"needs: {"rest": (waits_for: ["curiosity"])},"#, "would wait for ever"),
         (r#"roles: {"fisher": (staple: "clay")},"#, "must meet `hunger`"),
         (r#"actions: {"catch_fish": (draws: 100)},"#, "more than the `capacity`"),
-        (r#"actions: {"brew": (minutes: 5)}, everyone_may: ["brew"],"#, "no object offers `brew`"),
+        (
+            r#"actions: {"brew": (minutes: 5)}, roles: {"baker": (may: ["brew"])},"#,
+            "no object offers `brew`",
+        ),
+        (r#"roles: {"villager": (inherits: "baker")},"#, "cycle: villager -> baker -> villager"),
+        (
+            r#"protocols: {"trade": (states: {"swapping": (on: {"finish": "asking"})})},"#,
+            "the protocol `trade` has no exit",
+        ),
+        (
+            r#"protocols: {"trade": (states: {"stuck": (does: Gather, minutes: 1, on: {"arrive": "stuck"})})},"#,
+            "state `stuck` of the protocol `trade` has no exit",
+        ),
+        (
+            r#"protocols: {"trade": (states: {"meeting": (on: {"timeout": "deal"})})},"#,
+            "`Succeed` follows the `finish` of `Perform`",
+        ),
+        (
+            r#"protocols: {"trade": (states: {"meeting": (on: {"arive": "deal"})})},"#,
+            "did you mean `arrive`?",
+        ),
+        (r#"actions: {"look": (with: (action: "look"))},"#, "a `protocol` that does `Invite`"),
+        (
+            r#"competition: Hierarchy(levels: [["body"]], damping: 0),"#,
+            "no need has the tier `body`",
+        ),
         (r#"seed: 1 2,"#, "Expected closing"),
     ] {
         let error = load_with(line).err().unwrap_or_else(|| panic!("`{line}` loaded"));
+        assert!(error.contains("mine.ron:3:") && error.contains(cause), "`{line}` gave:\n{error}");
+    }
+}
+
+#[test]
+fn a_society_that_could_not_work_is_refused() {
+    for (line, cause) in [
+        (
+            r#"protocols: {"p": (states: {"a": (does: Perform, on: {"finish": "b"}), "b": (does: Succeed)})}"#,
+            "before any `Gather`",
+        ),
+        (
+            r#"protocols: {"work": (states: {"working": (on: {"timeout": "given_up"})})}"#,
+            "has no `minutes`",
+        ),
+        (r#"emotions: {"fear": (reaction: "quarrel")}"#, "a reaction needs no goods"),
+        (r#"emotions: {"fear": (reaction: "bow")}"#, "no object offers `bow`"),
+        (r#"emotions: {"hunger": (decay: 1)}"#, "another motive is called `hunger`"),
+        (r#"venues: {"court": (capacity: 1)}"#, "must hold at least 2"),
+        (r#"objects: {"wrestling_ring": (slots: 1)}"#, "at least 2 slots"),
+        (r#"norms: {"justice": (roles: ["child"])}"#, "obliges `child`, who may do none"),
+        (r#"norms: {"theft": (breakable: (sanction: "tithe"))}"#, "`AsSanction`"),
+        (r#"needs: {"hunger": (tier: "bdy")}"#, "exactly one level"),
+        (r#"actions: {"warm_up": (not_when: "dark")}"#, "the same cue"),
+    ] {
+        let scene = format!("(\n    extends: \"village\",\n    {line}\n)");
+        let error = load_files(&[("mine.ron", scene.as_bytes())])
+            .err()
+            .unwrap_or_else(|| panic!("`{line}` loaded"));
         assert!(error.contains("mine.ron:3:") && error.contains(cause), "`{line}` gave:\n{error}");
     }
 }
@@ -131,7 +175,10 @@ fn a_removal_takes_effect_or_says_what_still_needs_the_entry() {
         bytes_of(&load_with("trades: {},").unwrap()),
         bytes_of(&paper_scene(&["trades={}"]))
     );
-    assert_eq!(load_with(r#"roles: {"potter": None}, trades: {},"#).unwrap().roles.len(), 3);
+    assert_eq!(
+        load_with(r#"roles: {"potter": None}, trades: {},"#).unwrap().peopled_roles().count(),
+        3
+    );
     let error = load_with(r#"roles: {"potter": None},"#).unwrap_err();
     assert!(error.contains("`potter` is removed at") && error.contains("mine.ron:3"), "{error}");
 }
@@ -163,12 +210,30 @@ fn a_file_that_is_no_scene_is_refused() {
 #[test]
 fn no_damaged_rule_file_panics() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/rules");
-    let names = ["needs", "goods", "actions", "objects", "institution", "people", "site"];
+    let names = [
+        "needs",
+        "goods",
+        "actions",
+        "objects",
+        "institution",
+        "people",
+        "site",
+        "minds",
+        "higher_needs",
+        "households",
+        "customs",
+        "places",
+        "protocols",
+        "norms",
+    ];
     let texts = names.map(|name| std::fs::read_to_string(format!("{folder}/{name}.ron")).unwrap());
     let (mut ran, mut refused) = (0, 0);
     for case in 0..400 {
         let mut random = Seed(case).stream();
-        let mut text = texts[random.random_range(0..texts.len())].clone();
+        let file = random.random_range(0..texts.len());
+        let mut text = texts[file].clone();
+        let base = if file < 7 { "paper" } else { "village" };
+        let scene = format!(r#"(extends: ["{base}", "damaged.ron"], population: 8)"#);
         let digits: Vec<_> =
             text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
         let at = if case % 4 == 0 {
@@ -181,10 +246,8 @@ fn no_damaged_rule_file_panics() {
             text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1),
             scraps[random.random_range(0..scraps.len())],
         );
-        let scene = load_files(&[
-            ("scene.ron", br#"(extends: ["paper", "damaged.ron"], population: 8)"#),
-            ("damaged.ron", text.as_bytes()),
-        ]);
+        let scene =
+            load_files(&[("scene.ron", scene.as_bytes()), ("damaged.ron", text.as_bytes())]);
         match scene.ok().and_then(|scene| Simulation::new(scene).ok()) {
             Some(mut simulation) => {
                 simulation.advance_to(Tick(30 * HOUR));

@@ -7,10 +7,13 @@ use ubaid::content::{DAY, Seed, Tick};
 use ubaid::settlement::{Building, ObjectId, Position, Route, Settlement, Surface, WATER_LEVEL};
 use ubaid::sim::{NeedChange, Who};
 
-use crate::support::{change, paper, paper_scene};
+use crate::support::{change, paper, scene};
 
 fn settlement(seed: u64, population: u32) -> Settlement {
-    let scene = paper_scene(&[&format!("seed={seed}"), &format!("population={population}")]);
+    let scene = scene(
+        ["paper", "village"][seed as usize % 2],
+        &[&format!("seed={seed}"), &format!("population={population}")],
+    );
     Settlement::generate(&scene)
         .unwrap_or_else(|error| panic!("seed {seed}, {population} people: {error}"))
 }

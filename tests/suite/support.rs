@@ -10,10 +10,43 @@ use ubaid::content::{self, DAY, ItemId, NeedId, Scene, Tick};
 use ubaid::report::Summary;
 use ubaid::sim::{Edit, Event, Happening, NeedChange, Simulation, Villager, VillagerId, Who};
 
-/// The `paper` scene with each `PATH=VALUE` set.
-pub fn paper_scene(changes: &[&str]) -> Scene {
+/// A built-in scene with each `PATH=VALUE` set.
+pub fn scene(name: &str, changes: &[&str]) -> Scene {
     let overrides: Vec<_> = changes.iter().map(|change| change.parse().unwrap()).collect();
-    content::load("paper", &overrides).unwrap_or_else(|error| panic!("{error}"))
+    content::load(name, &overrides).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn paper_scene(changes: &[&str]) -> Scene {
+    scene("paper", changes)
+}
+
+pub fn village(changes: &[&str]) -> Simulation {
+    Simulation::new(scene("village", changes)).unwrap()
+}
+
+/// Loads the first of some files, which are written to a folder of their own.
+pub fn load_files(files: &[(&str, &[u8])]) -> Result<Scene, String> {
+    let folder = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    content::load(folder.path().join(files[0].0).to_str().unwrap(), &[])
+        .map_err(|error| error.to_string())
+}
+
+/// Runs a tick at a time until an event passes `pick`.
+pub fn run_until<T>(
+    simulation: &mut Simulation,
+    pick: impl Fn(&Simulation, &Event) -> Option<T>,
+) -> T {
+    let limit = simulation.now() + 6 * DAY;
+    while simulation.now() < limit {
+        let events = events_until(simulation, simulation.now() + 1);
+        if let Some(found) = events.iter().find_map(|event| pick(simulation, event)) {
+            return found;
+        }
+    }
+    panic!("it never happened");
 }
 
 pub fn paper(changes: &[&str]) -> Simulation {

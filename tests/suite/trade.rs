@@ -1,20 +1,9 @@
 //! The trade protocol, and the society that it holds together.
 
-use ubaid::content::{DAY, Tick};
-use ubaid::sim::{Event, Goal, Happening, NeedChange, Refusal, Setback, Simulation, Who};
+use ubaid::content::{DAY, StateId, Tick};
+use ubaid::sim::{Event, Goal, Happening, NeedChange, Refusal, Setback, Who};
 
-use crate::support::{change, days, events_until, holdings, need, paper, summary_after};
-
-/// Runs until an event passes `pick`.
-fn run_until<T>(simulation: &mut Simulation, pick: impl Fn(&Simulation, &Event) -> Option<T>) -> T {
-    while simulation.now() < days(5) {
-        let events = events_until(simulation, simulation.now() + 1);
-        if let Some(found) = events.iter().find_map(|event| pick(simulation, event)) {
-            return found;
-        }
-    }
-    panic!("it never happened");
-}
+use crate::support::{change, days, events_until, holdings, need, paper, run_until, summary_after};
 
 #[test]
 fn traders_stand_face_to_face_and_swap_at_once() {
@@ -41,7 +30,7 @@ fn traders_stand_face_to_face_and_swap_at_once() {
 fn either_side_asks_and_either_side_refuses() {
     let mut simulation = paper(&[]);
     let events = events_until(&mut simulation, days(20));
-    for role in simulation.scene().roles.ids() {
+    for role in simulation.scene().peopled_roles().map(|(role, _)| role) {
         let theirs = || events.iter().filter(|event| event.role == role);
         assert!(theirs().any(|event| matches!(event.what, Happening::Request { .. })));
         assert!(theirs().any(|event| matches!(event.what, Happening::Refusal { .. })));
@@ -73,28 +62,54 @@ fn a_wait_for_a_partner_who_is_called_away_times_out() {
     assert!(
         matches!(ending.what, Happening::PlanFailed { cause: Setback::TimedOut(partner), .. } if partner == guest)
     );
-    let patience = u64::from(simulation.scene().trade_protocol.patience);
-    assert!((patience - 30..patience).contains(&(ending.time - asked)));
+    let (_, protocol) = simulation.scene().protocols.iter().next().unwrap();
+    let patience = u64::from(protocol.patience(StateId(0)));
+    assert!((patience - 30..=patience).contains(&(ending.time - asked)));
 }
 
 #[test]
-fn a_partner_who_leaves_in_mid_trade_costs_nobody_anything() {
-    let mut simulation = paper(&["items.pot.lasts_days=None", "needs.comfort.drain=0"]);
-    let pair = run_until(&mut simulation, |simulation, event| {
-        let handing_over = matches!(event.what, Happening::Action(step) if simulation.scene().actions[step.action].trade.is_some());
-        Some([
-            event.villager,
-            simulation.villager(event.villager)?.partner().filter(|_| handing_over)?,
-        ])
-    });
-    let before = pair.map(|id| holdings(simulation.villager(id).unwrap()));
-    change(&mut simulation, Who::Villager(pair[0]), "thirst", NeedChange::Level(0.0));
-    let cause = run_until(&mut simulation, |_, event| match event.what {
-        Happening::PlanFailed { cause, .. } if event.villager == pair[1] => Some(cause),
-        _ => None,
-    });
-    assert_eq!(cause, Setback::PartnerLeft(pair[0]));
-    assert_eq!(pair.map(|id| holdings(simulation.villager(id).unwrap())), before);
+fn a_partner_who_leaves_sleeps_or_dies_in_mid_trade_costs_nobody_anything() {
+    let frail = "needs.rest.fatal_after_days=0.01";
+    for (need, setting, is_fatal) in [
+        ("thirst", "seed=1", false),
+        ("sleep", "needs.sleep.motive.max=9", false),
+        ("rest", frail, true),
+    ] {
+        for side in 0..2 {
+            let slow_trades =
+                ["fish", "bread", "milk"].map(|food| format!("trades.pot_for_{food}.minutes=40"));
+            let mut changes = vec!["items.pot.lasts_days=None", "needs.comfort.drain=0", setting];
+            changes.extend(slow_trades.iter().map(String::as_str));
+            changes.extend(is_fatal.then_some("needs.rest.motive.max=0"));
+            changes.extend(is_fatal.then_some("behaviour.walking.tires={}"));
+            let mut simulation = paper(&changes);
+            let mut pair = run_until(&mut simulation, |simulation, event| {
+                let handing_over = matches!(event.what, Happening::Action(step) if simulation.scene().actions[step.action].is_trade);
+                Some([
+                    event.villager,
+                    simulation.villager(event.villager)?.partner().filter(|_| handing_over)?,
+                ])
+            });
+            pair.rotate_left(side);
+            let goods = |simulation: &ubaid::sim::Simulation| {
+                pair.map(|id| holdings(simulation.villager(id).unwrap()))
+            };
+            let before = goods(&simulation);
+            for (id, need) in
+                pair.into_iter().flat_map(|id| ["hunger", "thirst", "rest"].map(|need| (id, need)))
+            {
+                change(&mut simulation, Who::Villager(id), need, NeedChange::Level(1.0));
+            }
+            change(&mut simulation, Who::Villager(pair[0]), need, NeedChange::Level(0.0));
+            let cause = run_until(&mut simulation, |_, event| match event.what {
+                Happening::PlanFailed { cause, .. } if event.villager == pair[1] => Some(cause),
+                _ => None,
+            });
+            assert_eq!(cause, Setback::PartnerLeft(pair[0]), "{need}");
+            assert_eq!(goods(&simulation), before, "{need}");
+            assert_eq!(simulation.villager(pair[0]).unwrap().is_alive(), !is_fatal);
+        }
+    }
 }
 
 #[test]

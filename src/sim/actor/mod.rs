@@ -1,9 +1,9 @@
 //! PECS's Actor: carries out plans, step by step, and changes the world as it does.
 
 mod presence;
+mod seats;
 mod stage;
 mod steps;
-mod trade;
 
 use bevy_ecs::prelude::*;
 
@@ -11,9 +11,11 @@ pub(super) use presence::{Activity, Presence};
 pub(super) use stage::{Agent, AgentItem, AgentReadOnly, AgentReadOnlyItem, Stage};
 
 use super::behaviour::{Decision, Decisions, Order};
+use super::institution::convene;
 use super::population::Roster;
 use super::{Goal, Happening, Refusal, Setback};
 use crate::content::MINUTE;
+use crate::planner::NoPlan;
 
 /// The longest that anyone goes without comparing motives, awake and asleep.
 const WAKING_REVIEW: u64 = 15 * MINUTE;
@@ -21,21 +23,22 @@ const SLEEPING_REVIEW: u64 = 40 * MINUTE;
 
 pub(super) fn conclude(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
     for turn in 0..stage.agenda.due().len() {
-        let id = stage.agenda.due()[turn];
-        let Some(mut agent) = roster.living(&mut agents, id) else { continue };
-        stage.mind_meeting(&mut agent, &roster);
-        if !stage.is_over(&agent) {
+        let Some(mut agent) = roster.living(&mut agents, stage.agenda.due()[turn]) else {
             continue;
+        };
+        let meeting = agent.intention.meeting;
+        if let Some(meeting) = meeting {
+            stage.sessions.stir(meeting.session);
         }
-        match (&agent.presence.activity, agent.intention.meeting) {
-            (&Activity::Performing { action, .. }, Some(meeting)) if meeting.action == action => {
-                let [mut agent, mut partner] = roster.pair(&mut agents, id, meeting.partner);
-                stage.swap_goods(&mut agent, &mut partner);
+        // What someone does in a meeting is for its protocol to end.
+        if !meeting.is_some_and(|meeting| meeting.is_present) && stage.is_over(&agent) {
+            match agent.presence.activity {
+                Activity::Performing { .. } => stage.finish_action(&mut agent),
+                _ => stage.halt(&mut agent),
             }
-            (Activity::Performing { .. }, _) => stage.finish_action(&mut agent),
-            _ => stage.halt(&mut agent),
         }
     }
+    convene(&mut agents, &roster, &mut stage);
 }
 
 pub(super) fn commit(
@@ -44,36 +47,30 @@ pub(super) fn commit(
     mut decisions: ResMut<Decisions>,
     mut stage: Stage,
 ) {
+    stage.agenda.close_decisions();
     for (turn, decision) in decisions.0.drain(..).enumerate() {
         let id = stage.agenda.due()[turn];
         let Some(mut agent) = roster.living(&mut agents, id) else { continue };
         stage.obey(&mut agent, decision);
-        if let Err(cause) = stage.take_next_step(&mut agent, &roster) {
+        if let Err(cause) = stage.take_next_step(&mut agent) {
             stage.give_up(&mut agent, cause);
             stage.agenda.wake_soon(id);
         }
         stage.set_alarm(&agent);
-        if let Some(meeting) = trade::waiting_for(&agent) {
-            let [mut agent, mut partner] = roster.pair(&mut agents, id, meeting.partner);
-            stage.meet(&mut agent, &mut partner);
-        }
     }
+    convene(&mut agents, &roster, &mut stage);
 }
 
 impl Stage<'_> {
     fn obey(&mut self, agent: &mut AgentItem, Decision { order, thwarted, refused }: Decision) {
-        for (need, cause) in thwarted {
-            agent.intention.retry[need.index()] =
-                self.now() + self.rules.scene.behaviour.retry.into();
-            self.emit(
-                agent.identity,
-                Happening::PlanFailed { goal: Goal::Need(need), cause: Setback::NoPlan(cause) },
-            );
+        for (goal, cause) in thwarted {
+            self.put_off(agent, goal, cause);
         }
         let accepted = if let Order::Adopt { meeting, .. } = order { meeting } else { None };
-        self.answer_requests(agent, |request| {
-            let reason = refused.iter().find(|&&(asker, _)| asker == request.partner);
-            (Some(request) != accepted).then(|| reason.map_or(Refusal::Busy, |&(_, reason)| reason))
+        self.answer_invitations(agent, |invitation| {
+            let reason = refused.iter().find(|&&(host, _)| host == invitation.host);
+            (Some(invitation) != accepted)
+                .then(|| reason.map_or(Refusal::Busy, |&(_, reason)| reason))
         });
         match order {
             Order::Continue => {}
@@ -83,11 +80,16 @@ impl Stage<'_> {
             }
             Order::Adopt { goal, strength, steps, meeting } => {
                 self.abandon_plan(agent);
-                if goal != Goal::Pastime {
-                    if agent.intention.goal != Some(goal) || meeting.is_some() {
-                        self.emit(agent.identity, Happening::Goal(goal));
-                    }
+                if goal != Goal::Pastime
+                    && (agent.intention.goal != Some(goal) || meeting.is_some())
+                {
+                    self.emit(agent.identity, Happening::Goal(goal));
+                }
+                if !matches!(goal, Goal::Pastime | Goal::Emotion(_)) {
                     self.emit(agent.identity, Happening::Plan { goal, steps: steps.clone() });
+                }
+                if let Goal::Need(need) = goal {
+                    agent.physis.reservoirs[need.index()].frustrated = false;
                 }
                 let intention = &mut *agent.intention;
                 (intention.goal, intention.strength) = (Some(goal), strength);
@@ -96,16 +98,45 @@ impl Stage<'_> {
         }
     }
 
-    fn set_alarm(&mut self, agent: &AgentItem) {
-        let now = self.now();
+    /// Leaves a goal that has no plan until later.
+    fn put_off(&mut self, agent: &mut AgentItem, goal: Goal, cause: NoPlan) {
+        let retry = self.now() + self.rules.scene.behaviour.retry.into();
+        match goal {
+            Goal::Need(need) => {
+                agent.intention.retry[need.index()] = retry;
+                // It no longer holds back the needs above it, so those get a hearing at once.
+                if !std::mem::replace(&mut agent.physis.reservoirs[need.index()].frustrated, true) {
+                    self.agenda.wake_soon(agent.identity.id);
+                }
+            }
+            Goal::Duty(norm) => agent
+                .duties
+                .0
+                .iter_mut()
+                .filter(|duty| duty.norm == norm)
+                .for_each(|duty| duty.retry = retry),
+            _ => {}
+        }
+        self.emit(agent.identity, Happening::PlanFailed { goal, cause: Setback::NoPlan(cause) });
+    }
+
+    pub(super) fn set_alarm(&mut self, agent: &AgentItem) {
+        let (now, id) = (self.now(), agent.identity.id);
         let activity = &agent.presence.activity;
         let asleep = matches!(*activity, Activity::Performing { action, .. } if self.rules.scene.actions[action].asleep);
         let review = now + if asleep { SLEEPING_REVIEW } else { WAKING_REVIEW };
-        let crossing = agent.physis.next_crossing(now, self.rules.sun.darkness(now));
-        let deadline = agent.intention.meeting.map(|meeting| meeting.deadline);
-        let retries = agent.intention.retry.iter().copied();
-        let reasons = [activity.end(), crossing, deadline].into_iter().flatten().chain(retries);
-        self.agenda
-            .wake_by(agent.identity.id, reasons.filter(|&at| at > now).fold(review, Ord::min));
+        let hosted = agent.intention.meeting.filter(|meeting| meeting.host == id);
+        let timeout = hosted.and_then(|meeting| self.sessions.timeout(meeting.session));
+        let retries = agent
+            .intention
+            .retry
+            .iter()
+            .copied()
+            .chain(agent.duties.0.iter().map(|duty| duty.deadline));
+        let reasons = [activity.end(), agent.physis.next_crossing(now), timeout]
+            .into_iter()
+            .flatten()
+            .chain(retries);
+        self.agenda.wake_by(id, reasons.filter(|&at| at > now).fold(review, Ord::min));
     }
 }

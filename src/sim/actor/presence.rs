@@ -20,7 +20,7 @@ pub(in crate::sim) struct Presence {
     /// The slot that they occupy, or are walking to.
     pub seat: Option<Seat>,
     pub activity: Activity,
-    /// An interrupted step, with the seconds of it that need not be done again.
+    /// An interrupted step, with the seconds of it that are left.
     pub unfinished: Option<(Step, u32)>,
 }
 
@@ -30,6 +30,8 @@ pub(in crate::sim) enum Activity {
     Standing,
     Walking {
         route: Route,
+        /// Metres a clock second.
+        speed: f32,
         since: Tick,
         until: Tick,
     },
@@ -69,12 +71,11 @@ impl Presence {
     }
 
     /// Position, facing and metres walked at a time that may fall between ticks.
-    pub fn place(&self, rules: &Rules, seconds: f64) -> (Position, Vec2, f32) {
-        let Activity::Walking { route, since, .. } = &self.activity else {
+    pub fn place(&self, seconds: f64) -> (Position, Vec2, f32) {
+        let Activity::Walking { route, speed, since, .. } = &self.activity else {
             return (self.position, self.facing, 0.0);
         };
-        let metres = ((seconds - since.0 as f64) as f32 * rules.scene.walking_speed())
-            .clamp(0.0, route.length());
+        let metres = ((seconds - since.0 as f64) as f32 * speed).clamp(0.0, route.length());
         let (position, heading) = route.after(metres);
         (position, heading, metres)
     }
@@ -83,7 +84,7 @@ impl Presence {
     pub fn waypoint(&self, rules: &Rules, quarter: QuarterId, now: Tick) -> Waypoint {
         match self.activity {
             Activity::Walking { .. } => {
-                rules.settlement.waypoint_near(quarter, self.place(rules, now.0 as f64).0)
+                rules.settlement.waypoint_near(quarter, self.place(now.0 as f64).0)
             }
             _ => self.via,
         }

@@ -5,22 +5,30 @@ use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 
 use super::{Activity, Presence};
-use crate::content::{Exertion, Tick};
+use crate::content::{Exertion, NeedId, Tick};
 use crate::sim::agenda::Agenda;
 use crate::sim::behaviour::Intention;
-use crate::sim::cognition::Beliefs;
+use crate::sim::cognition::{Beliefs, Knowledge};
 use crate::sim::connector::{Connector, Message};
-use crate::sim::environment::{Objects, Seat};
+use crate::sim::emotion::Feelings;
+use crate::sim::environment::Objects;
 use crate::sim::events::Journal;
+use crate::sim::institution::Sessions;
+use crate::sim::perception::Percepts;
 use crate::sim::physis::Physis;
 use crate::sim::rules::Rules;
-use crate::sim::status::{Belongings, Identity};
+use crate::sim::sensor::Sensor;
+use crate::sim::status::{Belongings, Duties, Identity, Stores};
 use crate::sim::{Event, Happening, Tally, VillagerId};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(in crate::sim) struct Agent {
     pub identity: &'static Identity,
+    pub percepts: &'static mut Percepts,
+    pub feelings: &'static mut Feelings,
+    pub knowledge: &'static mut Knowledge,
+    pub duties: &'static mut Duties,
     pub physis: &'static mut Physis,
     pub belongings: &'static mut Belongings,
     pub beliefs: &'static mut Beliefs,
@@ -33,6 +41,9 @@ pub(in crate::sim) struct Stage<'w> {
     pub rules: Res<'w, Rules>,
     pub agenda: ResMut<'w, Agenda>,
     pub objects: ResMut<'w, Objects>,
+    pub stores: ResMut<'w, Stores>,
+    pub sessions: ResMut<'w, Sessions>,
+    pub sensor: ResMut<'w, Sensor>,
     pub connector: ResMut<'w, Connector>,
     journal: ResMut<'w, Journal>,
     tally: ResMut<'w, Tally>,
@@ -70,6 +81,7 @@ impl Stage<'_> {
     pub fn set_activity(&mut self, agent: &mut AgentItem, activity: Activity) {
         self.settle(agent);
         agent.presence.activity = activity;
+        self.sensor.track(&self.rules, agent.identity.id, &agent.presence);
         self.set_flows(agent);
     }
 
@@ -88,19 +100,18 @@ impl Stage<'_> {
         }
     }
 
-    /// Gives up the slot that the villager holds, and reserves another if there is one.
-    pub fn change_seat(&mut self, agent: &mut AgentItem, seat: Option<Seat>) {
-        if let Some(left) = std::mem::replace(&mut agent.presence.seat, seat) {
-            self.objects.set_holder(left, None);
-        }
-        if let Some(taken) = seat {
-            self.objects.set_holder(taken, Some(agent.identity.id));
+    /// Takes amounts from reservoirs.
+    pub fn drain(&mut self, agent: &mut AgentItem, amounts: &[(NeedId, f32)]) {
+        self.settle(agent);
+        for &(need, amount) in amounts {
+            agent.physis.reservoirs[need.index()].add(-amount);
         }
     }
 
     pub fn die(&mut self, agent: &mut AgentItem) {
         self.abandon_plan(agent);
         agent.intention.goal = None;
+        self.count_mouth(agent, -1);
         self.change_seat(agent, None);
         self.set_activity(agent, Activity::Dead);
     }

@@ -3,16 +3,21 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{ActionId, NeedId, Scene, Tick};
+use crate::content::{ActionId, EmotionId, NeedId, NormId, ProtocolId, Scene, Tick};
 use crate::settlement::ObjectId;
 use crate::sim::VillagerId;
 use crate::sim::cognition::Steps;
 use crate::sim::environment::Seat;
+use crate::sim::institution::SessionId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Goal {
     Need(NeedId),
-    /// To do this half of a trade that someone else asked for.
+    /// To react to a feeling.
+    Emotion(EmotionId),
+    /// To meet an obligation.
+    Duty(NormId),
+    /// To do this part of something that another is hosting.
     Meeting(ActionId),
     /// No motive can be served.
     Pastime,
@@ -23,6 +28,8 @@ impl Goal {
     pub fn name(self, scene: &Scene) -> &str {
         match self {
             Self::Need(need) => scene.needs.name(need),
+            Self::Emotion(emotion) => scene.emotions.name(emotion),
+            Self::Duty(norm) => scene.norms.name(norm),
             Self::Meeting(_) => "request",
             Self::Pastime => "pastime",
         }
@@ -35,16 +42,18 @@ pub struct Step {
     pub object: ObjectId,
 }
 
-/// One side's record of an appointment to trade.
+/// One member's record of their part in a run of a protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::sim) struct Meeting {
-    pub partner: VillagerId,
-    /// This side's half of the trade.
+    pub session: SessionId,
+    pub protocol: ProtocolId,
+    pub host: VillagerId,
+    /// This member's part.
     pub action: ActionId,
     pub seat: Seat,
-    pub deadline: Tick,
-    /// How many people this side has asked; 0 for the one who was asked.
-    pub asked: u8,
+    /// By when a guest must be there.
+    pub deadline: Option<Tick>,
+    pub is_present: bool,
 }
 
 #[derive(Component, Clone, Serialize, Deserialize)]

@@ -1,13 +1,18 @@
 //! PECS's Behaviour: motives compete, and the strongest that has a plan becomes the intention.
 
 mod intention;
+mod picker;
 mod selection;
+#[cfg(feature = "big-brain")]
+mod thinker;
 
 use bevy_ecs::prelude::*;
 use rayon::prelude::*;
 
 pub use intention::{Goal, Step};
 pub(super) use intention::{Intention, Meeting};
+pub use picker::Selector;
+pub use selection::PassedOver;
 pub(super) use selection::{Decision, Order};
 
 use super::actor::AgentReadOnly;
@@ -15,8 +20,10 @@ use super::agenda::Agenda;
 use super::cognition::Deliberation;
 use super::connector::Connector;
 use super::environment::Objects;
+use super::institution::Sessions;
 use super::population::Roster;
 use super::rules::Rules;
+use super::status::Stores;
 
 /// With fewer deciding at one tick, sharing them out costs more than it saves.
 const LEAST_FOR_THREADS: usize = 24;
@@ -30,6 +37,9 @@ pub(super) fn decide(
     roster: Res<Roster>,
     rules: Res<Rules>,
     objects: Res<Objects>,
+    stores: Res<Stores>,
+    sessions: Res<Sessions>,
+    selector: Res<Selector>,
     connector: Res<Connector>,
     agenda: Res<Agenda>,
     mut decisions: ResMut<Decisions>,
@@ -39,9 +49,17 @@ pub(super) fn decide(
         if !agent.presence.is_alive() {
             return Decision::default();
         }
-        let deliberation =
-            Deliberation { rules: &rules, objects: &objects, agent: &agent, now: agenda.now };
-        selection::decide(&deliberation, connector.requests(id))
+        let deliberation = Deliberation {
+            rules: &rules,
+            objects: &objects,
+            stores: &stores,
+            agent: &agent,
+            now: agenda.now,
+        };
+        deliberation.decide(
+            *selector,
+            connector.invitations(id).filter(|invitation| sessions.is_open(invitation.session)),
+        )
     };
     if agenda.due().len() < LEAST_FOR_THREADS {
         decisions.0.extend(agenda.due().iter().map(decide_for));

@@ -1,9 +1,9 @@
-//! One villager's choice: score every motive, then pick the strongest that has a plan.
+//! One villager's choice: score every motive, then pick the strongest that can be served.
 
 use smallvec::SmallVec;
 
-use super::{Goal, Meeting};
-use crate::content::NeedId;
+use super::{Goal, Meeting, Selector};
+use crate::content::{NeedId, Tick};
 use crate::planner::NoPlan;
 use crate::sim::actor::Activity;
 use crate::sim::cognition::{Deliberation, Steps};
@@ -12,9 +12,9 @@ use crate::sim::{Refusal, VillagerId};
 #[derive(Default)]
 pub(in crate::sim) struct Decision {
     pub order: Order,
-    /// Stronger needs for which no plan was found.
-    pub thwarted: Vec<(NeedId, NoPlan)>,
-    /// Requests that were turned down for a reason other than being busy.
+    /// Stronger motives for which no plan was found.
+    pub thwarted: Vec<(Goal, NoPlan)>,
+    /// Hosts who were turned down for a reason other than being busy.
     pub refused: Vec<(VillagerId, Refusal)>,
 }
 
@@ -33,97 +33,204 @@ pub(in crate::sim) enum Order {
     Stop,
 }
 
-#[derive(Clone, Copy)]
-enum Motive {
-    Need(NeedId),
-    Request(Meeting),
+/// Why a stronger motive is not the one being served.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PassedOver {
+    /// It had no plan, and will be tried again then.
+    PutOff(Tick),
+    /// It would take more than this to interrupt the plan under way.
+    TooWeak(f32),
+    /// It has grown since motives were last compared.
+    NotYetWeighed,
 }
 
-pub(super) fn decide(mind: &Deliberation, requests: impl Iterator<Item = Meeting>) -> Decision {
-    let (scene, agent, now) = (&*mind.rules.scene, mind.agent, mind.now);
-    let darkness = mind.rules.sun.darkness(now);
-    let intensity = |need| agent.physis.intensity(scene, need, now, darkness);
-    let intention = agent.intention;
-    let is_timed_work =
-        matches!(agent.presence.activity, Activity::Performing { until: Some(_), .. });
-    let is_running = intention.step().is_some()
-        && match intention.goal {
-            // Work in hand is finished even if its need has passed, but not if that is silenced.
-            Some(Goal::Need(need)) if !agent.physis.reservoir(need).raised => is_timed_work,
-            Some(Goal::Need(need)) => agent.physis.is_pressing(scene, need),
-            _ => true,
-        };
-    let is_vital = |need: NeedId| scene.needs[need].fatal_after_days.is_some();
-    let serves_life = matches!(intention.goal, Some(Goal::Need(need)) if is_vital(need));
-
-    let mut decision = Decision::default();
-    let mut motives = SmallVec::<[(f32, f32, Motive); 8]>::new();
-    let mut current = intention.strength;
-    for need in scene.needs.ids().filter(|&need| agent.physis.is_pressing(scene, need)) {
-        let (strength, is_goal) = (intensity(need), intention.goal == Some(Goal::Need(need)));
-        if is_goal && is_running {
-            current = current.max(strength);
-        } else if now >= intention.retry[need.index()] {
-            let bias = if is_goal {
-                scene.behaviour.commitment_between_steps
-            } else if is_vital(need) && !serves_life && agent.physis.level(need, now) == 0.0 {
-                // Nobody is so committed as to die of it.
-                scene.behaviour.commitment_mid_step
-            } else {
-                1.0
-            };
-            motives.push((strength * bias, strength, Motive::Need(need)));
-        }
+impl Deliberation<'_, '_, '_> {
+    /// The scorers: the intensity of every drive, social desire, emotion and act of will that is stirring.
+    pub(in crate::sim) fn motives(&self) -> impl Iterator<Item = (Goal, f32)> {
+        let (scene, agent, now) = (&*self.rules.scene, self.agent, self.now);
+        let needs = scene
+            .needs
+            .ids()
+            .map(move |need| (Goal::Need(need), agent.physis.intensity(scene, need, now)));
+        let emotions = scene.emotions.ids().map(move |emotion| {
+            (Goal::Emotion(emotion), agent.feelings.intensity(scene, emotion, now))
+        });
+        let genome = &agent.identity.person.genome;
+        let duties = agent
+            .duties
+            .outstanding()
+            .map(move |duty| (Goal::Duty(duty.norm), duty.intensity(scene, genome, now)));
+        needs.chain(emotions).chain(duties).filter(|&(_, intensity)| intensity > 0.0)
     }
-    for request in requests.filter(|_| !is_running || intention.meeting.is_none()) {
-        let gets = &scene.actions[request.action].gives;
-        if gets.iter().any(|&(item, _)| {
-            scene.items[item]
-                .enough
-                .is_some_and(|enough| agent.belongings.owned(item) >= enough.into())
+
+    /// The intensity of an invitation: its appeal, and the strongest need that it would serve.
+    fn welcome(&self, invitation: Meeting) -> Result<f32, Refusal> {
+        let (scene, agent) = (&*self.rules.scene, self.agent);
+        let action = &scene.actions[invitation.action];
+        let owned =
+            |item| agent.belongings.0.count(item) + self.stores.of(agent.identity).share(item);
+        if action.is_trade && agent.beliefs.distrusts(invitation.host, self.now) {
+            return Err(Refusal::Distrust);
+        }
+        if action.gives.iter().any(|&(item, _)| {
+            scene.items[item].enough.is_some_and(|enough| owned(item) >= enough.into())
         }) {
-            decision.refused.push((request.partner, Refusal::HasEnough));
-            continue;
+            return Err(Refusal::HasEnough);
         }
-        let repertoire = &mind.rules.repertoires[agent.identity.role.index()];
-        let served = scene.needs.ids().filter(|&need| repertoire.serves(need, request.action));
-        let strength = scene.trade_protocol.appeal + served.map(intensity).fold(0.0, f32::max);
-        motives.push((strength, strength, Motive::Request(request)));
+        let repertoire = &self.rules.repertoires[agent.identity.role.index()];
+        let served = scene.needs.ids().filter(|&need| repertoire.serves(need, invitation.action));
+        let strongest =
+            served.map(|need| agent.physis.intensity(scene, need, self.now)).fold(0.0, f32::max);
+        Ok(scene.protocols[invitation.protocol].appeal + strongest)
     }
 
-    let is_mid_step =
-        !matches!(agent.presence.activity, Activity::Standing) || intention.meeting.is_some();
-    let to_beat = match (is_running, is_mid_step) {
-        (false, _) => 0.0,
-        (true, false) => current * scene.behaviour.commitment_between_steps,
-        (true, true) => current * scene.behaviour.commitment_mid_step,
-    };
-    motives.retain(|&mut (weight, ..)| weight > to_beat);
-    motives.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (_, strength, motive) in motives {
-        let (goal, steps, meeting) = match motive {
-            Motive::Need(need) => match mind.plan_for_need(need) {
-                Ok(steps) => (Goal::Need(need), steps, None),
-                Err(cause) => {
-                    decision.thwarted.push((need, cause));
-                    continue;
-                }
-            },
-            Motive::Request(request) => match mind.plan_for_meeting(request) {
-                Some(steps) => (Goal::Meeting(request.action), steps, Some(request)),
-                None => {
-                    decision.refused.push((request.partner, Refusal::CannotDeliver));
-                    continue;
-                }
-            },
+    /// How strong a motive must be to take over; `None` if there is no plan to take over from.
+    fn hold(&self, motives: &[(Goal, f32)]) -> Option<f32> {
+        let (behaviour, agent) = (&self.rules.scene.behaviour, self.agent);
+        let goal = agent.intention.goal.filter(|_| agent.intention.step().is_some())?;
+        let intensity =
+            motives.iter().find(|&&(motive, _)| motive == goal).map(|&(_, intensity)| intensity);
+        // Work in hand is finished even if its motive has passed, but not if that is silenced.
+        let is_in_hand =
+            matches!(agent.presence.activity, Activity::Performing { until: Some(_), .. });
+        let is_live = match goal {
+            Goal::Meeting(_) | Goal::Pastime => true,
+            Goal::Need(need) if agent.physis.reservoir(need).raised => intensity.is_some(),
+            _ => intensity.is_some() || is_in_hand,
         };
-        decision.order = Order::Adopt { goal, strength, steps, meeting };
-        return decision;
+        let is_mid_step = !matches!(agent.presence.activity, Activity::Standing)
+            || agent.intention.meeting.is_some();
+        let commitment = if is_mid_step {
+            behaviour.commitment_mid_step
+        } else {
+            behaviour.commitment_between_steps
+        };
+        is_live.then(|| agent.intention.strength.max(intensity.unwrap_or(0.0)) * commitment)
     }
-    if !is_running {
-        let pastime =
-            |steps| Order::Adopt { goal: Goal::Pastime, strength: 0.0, steps, meeting: None };
-        decision.order = mind.plan_pastime().map_or(Order::Stop, pastime);
+
+    fn put_off_until(&self, goal: Goal) -> Option<Tick> {
+        let retry = match goal {
+            Goal::Need(need) => Some(self.agent.intention.retry[need.index()]),
+            Goal::Duty(norm) => self
+                .agent
+                .duties
+                .outstanding()
+                .find(|duty| duty.norm == norm)
+                .map(|duty| duty.retry),
+            _ => None,
+        };
+        retry.filter(|&retry| self.now < retry)
     }
-    decision
+
+    /// Of `motives`, strongest first, those that come before the present goal.
+    pub(in crate::sim) fn passed_over(&self, motives: &[(Goal, f32)]) -> Vec<(Goal, PassedOver)> {
+        let hold = self.hold(motives);
+        let stronger =
+            motives.iter().take_while(|&&(goal, _)| Some(goal) != self.agent.intention.goal);
+        let reason = |&(goal, intensity): &(Goal, f32)| {
+            let too_weak =
+                hold.filter(|&hold| intensity * self.bias(goal) <= hold).map(PassedOver::TooWeak);
+            (
+                goal,
+                self.put_off_until(goal)
+                    .map(PassedOver::PutOff)
+                    .or(too_weak)
+                    .unwrap_or(PassedOver::NotYetWeighed),
+            )
+        };
+        stronger.map(reason).collect()
+    }
+
+    /// What a motive's intensity is multiplied by when it competes.
+    fn bias(&self, goal: Goal) -> f32 {
+        let (scene, agent) = (&self.rules.scene, self.agent);
+        let is_vital = |need: NeedId| scene.needs[need].fatal_after_days.is_some();
+        let serves_life = matches!(agent.intention.goal, Some(Goal::Need(need)) if is_vital(need));
+        match goal {
+            _ if self.put_off_until(goal).is_some() => 0.0,
+            _ if agent.intention.goal == Some(goal) => scene.behaviour.commitment_between_steps,
+            // Nobody is so committed as to die of it.
+            Goal::Need(need)
+                if is_vital(need) && !serves_life && agent.physis.level(need, self.now) == 0.0 =>
+            {
+                scene.behaviour.commitment_mid_step
+            }
+            _ => 1.0,
+        }
+    }
+
+    fn serve(&self, goal: Goal, strength: f32, meeting: Option<Meeting>) -> Result<Steps, NoPlan> {
+        match goal {
+            Goal::Emotion(emotion) => {
+                let step = self.rules.scene.emotions[emotion]
+                    .urge
+                    .and_then(|urge| self.react(urge.reaction));
+                step.map(|step| Steps::from_slice(&[step])).ok_or(NoPlan::Impossible)
+            }
+            // Nobody breaks a norm to oblige a neighbour.
+            Goal::Meeting(_) => self.plan(goal, 0.0, meeting),
+            _ => self.plan(goal, strength, None),
+        }
+    }
+
+    pub(super) fn decide(
+        &self,
+        selector: Selector,
+        invitations: impl Iterator<Item = Meeting>,
+    ) -> Decision {
+        let mut decision = Decision::default();
+        let motives: SmallVec<[_; 16]> = self.motives().collect();
+        let hold = self.hold(&motives);
+        let mut rivals = SmallVec::<[(Goal, f32, Option<Meeting>); 8]>::new();
+        let mut scores = SmallVec::<[f32; 16]>::new();
+        let mut enter = |goal, strength, meeting, score: f32| {
+            if score > hold.unwrap_or(0.0) {
+                rivals.push((goal, strength, meeting));
+                scores.push(score);
+            }
+        };
+        for &(goal, strength) in motives
+            .iter()
+            .filter(|&&(goal, _)| hold.is_none() || self.agent.intention.goal != Some(goal))
+        {
+            enter(goal, strength, None, strength * self.bias(goal));
+        }
+        let is_engaged = hold.is_some()
+            && self
+                .agent
+                .intention
+                .meeting
+                .is_some_and(|meeting| self.rules.scene.protocols[meeting.protocol].invites());
+        for invitation in invitations.filter(|_| !is_engaged) {
+            match self.welcome(invitation) {
+                Ok(strength) => {
+                    enter(Goal::Meeting(invitation.action), strength, Some(invitation), strength)
+                }
+                Err(reason) => decision.refused.push((invitation.host, reason)),
+            }
+        }
+
+        while let Some(index) = selector.pick(&scores) {
+            scores[index] = 0.0;
+            let (goal, strength, meeting) = rivals[index];
+            match (self.serve(goal, strength, meeting), meeting) {
+                (Ok(steps), _) => {
+                    return Decision {
+                        order: Order::Adopt { goal, strength, steps, meeting },
+                        ..decision
+                    };
+                }
+                (Err(_), Some(invitation)) => {
+                    decision.refused.push((invitation.host, Refusal::CannotDeliver))
+                }
+                (Err(cause), None) => decision.thwarted.push((goal, cause)),
+            }
+        }
+        if hold.is_none() {
+            let pastime =
+                |steps| Order::Adopt { goal: Goal::Pastime, strength: 0.0, steps, meeting: None };
+            decision.order = self.plan(Goal::Pastime, 0.0, None).map_or(Order::Stop, pastime);
+        }
+        decision
+    }
 }

@@ -1,138 +1,228 @@
-//! Puts one villager's goal, goods and believed objects to the planner.
+//! PECS's deliberative mode: puts one villager's goal, goods and believed objects to the planner.
 
 use rand::RngExt;
 use smallvec::SmallVec;
 
-use super::Belief;
 use super::repertoire::{Approach, FULL, Quantity};
-use crate::content::{ActionId, KindId, NeedId, Tick};
-use crate::planner::{Cost, Counter, NoPlan, Offer, Place, Problem};
+use super::{Belief, Obstacle, OffenceStage};
+use crate::content::{ActionId, KindId, StoreKind, Tick, Whom};
+use crate::planner::{Cost, Counter, NoPlan, Offer, Place, Plan, Problem};
 use crate::settlement::{ObjectId, Waypoint};
 use crate::sim::actor::AgentReadOnlyItem;
 use crate::sim::behaviour::Meeting;
 use crate::sim::environment::Objects;
 use crate::sim::rules::{Chance, Rules};
-use crate::sim::status::full_store_worth;
+use crate::sim::status::Stores;
 use crate::sim::{Goal, Step};
 
 /// A novel thing is picked at random from this many of the nearest.
 const NOVEL_CHOICES: usize = 5;
-
 /// Up to this many seconds are added to the cost of a trade. Trades often tie, and the first
 /// listed would otherwise get all the custom.
 const WHIM: Cost = 8;
 
+/// A need drains while it is being seen to, and a plan that ignored that would fall just short.
+const USUAL_PLAN_DAYS: f32 = 1.0 / 24.0;
+
 pub(in crate::sim) type Steps = SmallVec<[Step; 8]>;
 
 /// One villager's view of a frozen world.
-pub(in crate::sim) struct Deliberation<'a> {
+pub(in crate::sim) struct Deliberation<'a, 'w, 's> {
     pub rules: &'a Rules,
     pub objects: &'a Objects,
-    pub agent: &'a AgentReadOnlyItem<'a, 'a>,
+    pub stores: &'a Stores,
+    pub agent: &'a AgentReadOnlyItem<'w, 's>,
     pub now: Tick,
 }
 
-/// The objects that one plan may use, and what can be done at each.
-struct Choices {
-    start: Waypoint,
+/// A goal, with the objects that a plan for it may use and what can be done at each.
+#[derive(Clone)]
+pub(super) struct Question {
+    pub goal: Goal,
+    pub amount: u16,
+    /// The intensity of the motive, which decides whether a norm is worth breaking.
+    pub strength: f32,
+    pub start: Waypoint,
     /// The object at each place after the start.
-    objects: SmallVec<[(ObjectId, Waypoint); 24]>,
-    offers: SmallVec<[Offer; 48]>,
+    pub objects: SmallVec<[(ObjectId, Waypoint); 24]>,
+    pub offers: SmallVec<[Offer; 48]>,
 }
 
-impl Deliberation<'_> {
-    /// Steps that refill one instalment of `need`, or failing that, any part of it.
-    pub fn plan_for_need(&self, need: NeedId) -> Result<Steps, NoPlan> {
-        let (physis, rules) = (self.agent.physis, &self.rules.scene.needs[need]);
-        let felt = physis.felt(need, self.now, self.rules.sun.darkness(self.now));
-        let wanted = (physis.reservoir(need).satisfied() - felt).min(rules.instalment);
-        let scale = rules.provisions.map_or(1.0, |provisions| full_store_worth(physis, provisions));
-        let amount = ((wanted * scale * FULL).ceil() as u16).max(1);
-        let goal = Goal::Need(need);
-        let choices = self.choices(goal, None);
-        let outcome = match self.search(goal, amount, &choices) {
-            Err(_) if amount > 1 => self.search(goal, 1, &choices),
+impl Question {
+    pub fn step(&self, offer: Offer) -> Step {
+        Step {
+            action: ActionId(offer.operator),
+            object: self.objects[usize::from(offer.place.0) - 1].0,
+        }
+    }
+}
+
+impl Deliberation<'_, '_, '_> {
+    /// Steps towards `goal`. For a meeting, only steps that bring the goods there in time will do.
+    pub fn plan(
+        &self,
+        goal: Goal,
+        strength: f32,
+        meeting: Option<Meeting>,
+    ) -> Result<Steps, NoPlan> {
+        let mut question = self.pose(goal, strength, meeting);
+        let plan = self.answer(&mut question)?;
+        let on_the_way = plan.cost - plan.steps.last().map_or(0, |last| last.cost);
+        if meeting
+            .and_then(|meeting| meeting.deadline)
+            .is_some_and(|deadline| self.now + on_the_way.into() >= deadline)
+        {
+            return Err(NoPlan::Impossible);
+        }
+        Ok(plan.steps.iter().map(|&offer| question.step(offer)).collect())
+    }
+
+    /// PECS's reactive mode: `action` at the nearest object that offers it, with no search.
+    pub fn react(&self, action: ActionId) -> Option<Step> {
+        let (scene, who) = (&self.rules.scene, self.agent.identity);
+        let offering = scene.objects.iter().filter(|&(id, kind)| {
+            kind.actions.contains(&action) && scene.closed_venue(id, who.role).is_none()
+        });
+        let kinds: SmallVec<[_; 8]> = offering.map(|(id, _)| id).collect();
+        let start = self.agent.presence.waypoint(self.rules, who.quarter, self.now);
+        let (_, object) = self.ranked::<1>(start, &kinds, |_| true).next()?;
+        scene.roles[who.role].can(action).then_some(Step { action, object })
+    }
+
+    /// A plan for the whole amount or, failing that, for any part of it, which the question then asks for.
+    pub(super) fn answer(&self, question: &mut Question) -> Result<Plan, NoPlan> {
+        match self.search(question) {
+            Err(_) if question.amount > 1 => {
+                question.amount = 1;
+                self.search(question)
+            }
             outcome => outcome,
-        };
-        outcome.map(|(steps, _)| steps)
+        }
     }
 
-    /// Steps that bring the goods to a meeting, if there is time.
-    pub fn plan_for_meeting(&self, meeting: Meeting) -> Option<Steps> {
-        let goal = Goal::Meeting(meeting.action);
-        let (steps, seconds) = self.search(goal, 1, &self.choices(goal, Some(meeting))).ok()?;
-        let on_the_way = seconds - self.rules.scene.actions[meeting.action].seconds;
-        (self.now + on_the_way.into() < meeting.deadline).then_some(steps)
-    }
-
-    pub fn plan_pastime(&self) -> Option<Steps> {
-        let plan = self.search(Goal::Pastime, 1, &self.choices(Goal::Pastime, None));
-        plan.ok().map(|(steps, _)| steps)
-    }
-
-    fn approach(&self, goal: Goal) -> &Approach {
+    pub(super) fn approach(&self, goal: Goal) -> &Approach {
         self.rules.repertoires[self.agent.identity.role.index()].approach(goal)
     }
 
-    /// Costs are clock seconds.
-    fn search(&self, goal: Goal, amount: u16, choices: &Choices) -> Result<(Steps, Cost), NoPlan> {
-        let (scene, belongings) = (&*self.rules.scene, self.agent.belongings);
-        let ways = self.rules.settlement.ways(self.agent.identity.quarter);
-        let count = |counter: Counter| {
-            let count = match counter.into() {
-                Quantity::Progress => 0,
-                Quantity::Room => belongings.room(scene).max(0) as u32,
-                Quantity::Carried(item) => belongings.carried[item.index()],
-                Quantity::Stored(item) => belongings.stored[item.index()],
-            };
-            count.try_into().unwrap_or(u16::MAX)
-        };
-        let at = |place: Place| choices.objects[usize::from(place.0) - 1];
-        let seconds_a_metre = scene.walking_speed().recip();
-        let travel = |from: Place, to: Place| {
-            let from = if from == Place::START { choices.start } else { at(from).1 };
-            (ways.metres(from, at(to).1) * seconds_a_metre) as Cost
-        };
-        let problem = Problem {
-            amount,
-            start: &count,
-            offers: &choices.offers,
-            travel,
-            budget: scene.behaviour.planning_budget,
-        };
-        let plan = self.approach(goal).domain.plan(&problem)?;
-        let step =
-            |offer: &Offer| Step { action: ActionId(offer.operator), object: at(offer.place).0 };
-        Ok((plan.steps.iter().map(step).collect(), plan.cost))
+    pub(super) fn search(&self, question: &Question) -> Result<Plan, NoPlan> {
+        self.approach(question.goal)
+            .domain
+            .plan(&self.problem(question, &|counter| self.count(counter)))
     }
 
-    fn choices(&self, goal: Goal, meeting: Option<Meeting>) -> Choices {
-        let start = self.agent.presence.waypoint(self.rules, self.agent.identity.quarter, self.now);
-        let mut choices = Choices { start, objects: SmallVec::new(), offers: SmallVec::new() };
-        let approach = self.approach(goal);
-        let is_possible = |&action: &ActionId| {
-            meeting.is_none_or(|meeting| meeting.action != action)
-                && !self.agent.beliefs.holds(Belief::Unwanted(action), self.now)
+    pub(super) fn count(&self, counter: Counter) -> u16 {
+        let pile = |kind| self.stores.pile(self.agent.identity, kind);
+        let count = match counter.into() {
+            Quantity::Progress => 0,
+            Quantity::Room => pile(StoreKind::Own).room(&self.rules.scene).max(0) as u32,
+            Quantity::Carried(item) => self.agent.belongings.0.count(item),
+            Quantity::Stored(kind, item) => pile(kind).count(item),
         };
+        count.try_into().unwrap_or(u16::MAX)
+    }
+
+    /// Costs are clock seconds.
+    pub(super) fn problem<'a>(
+        &'a self,
+        question: &'a Question,
+        start: &'a dyn Fn(Counter) -> u16,
+    ) -> Problem<'a, impl Fn(Place, Place) -> Cost> {
+        let scene = &self.rules.scene;
+        let ways = self.rules.settlement.ways(self.agent.identity.quarter);
+        let anchor = |place: Place| question.objects[usize::from(place.0) - 1].1;
+        let seconds_a_metre = scene.walking_speed().recip();
+        let travel = move |from: Place, to: Place| {
+            let from = if from == Place::START { question.start } else { anchor(from) };
+            (ways.metres(from, anchor(to)) * seconds_a_metre) as Cost
+        };
+        Problem {
+            amount: question.amount,
+            start,
+            offers: &question.offers,
+            travel,
+            budget: scene.behaviour.planning_budget,
+        }
+    }
+
+    /// One instalment of a need; for any other goal, one action that serves it.
+    fn amount(&self, goal: Goal) -> u16 {
+        let Goal::Need(need) = goal else { return 1 };
+        let (physis, rules) = (self.agent.physis, &self.rules.scene.needs[need]);
+        let reservoir = physis.reservoir(need);
+        let meanwhile = rules.flow.fastest(reservoir.own_drain()) * USUAL_PLAN_DAYS;
+        let wanted =
+            (reservoir.satisfied() - physis.felt(need, self.now) + meanwhile).min(rules.instalment);
+        let scale = rules
+            .provisions
+            .map_or(1.0, |provisions| self.stores.of(self.agent.identity).full_worth(provisions));
+        ((wanted * scale * FULL).ceil() as u16).max(1)
+    }
+
+    /// What rules out an action that the role may take, here and now.
+    pub(super) fn hindrance(&self, id: ActionId, strength: f32) -> Option<Obstacle> {
+        let (scene, agent) = (&self.rules.scene, self.agent);
+        let action = &scene.actions[id];
+        if let Some(norm) = scene.roles[agent.identity.role].prohibition(id) {
+            let price = scene.norms[norm]
+                .price()
+                .map(|price| price.intensity * agent.identity.person.genome.factor(price.gene));
+            if price.is_none_or(|price| strength <= price) {
+                return Some(Obstacle::Norm { norm, price });
+            }
+            if let Some(object) = agent.beliefs.crowded_object(self.now) {
+                return Some(Obstacle::WorthWaiting(object));
+            }
+        }
+        let knows_no_offender =
+            || agent.beliefs.offences(self.now).all(|offence| offence.stage != OffenceStage::Open);
+        let absent =
+            action.only_when.filter(|&cue| !agent.percepts.is_present(cue)).map(Obstacle::OnlyWhen);
+        absent
+            .or(action
+                .not_when
+                .filter(|&cue| agent.percepts.is_present(cue))
+                .map(Obstacle::NotWhen))
+            .or_else(|| {
+                action.protocol?;
+                let is_hopeless = agent.beliefs.holds(Belief::Unwanted(id), self.now)
+                    || action.with.is_some_and(|with| with.whom == Whom::Offender)
+                        && knows_no_offender();
+                is_hopeless.then_some(Obstacle::NoPartner)
+            })
+    }
+
+    pub(super) fn pose(&self, goal: Goal, strength: f32, meeting: Option<Meeting>) -> Question {
+        let start = self.agent.presence.waypoint(self.rules, self.agent.identity.quarter, self.now);
+        let mut question = Question {
+            goal,
+            amount: self.amount(goal),
+            strength,
+            start,
+            objects: SmallVec::new(),
+            offers: SmallVec::new(),
+        };
+        let approach = self.approach(goal);
+        let is_possible = |&action: &ActionId| self.hindrance(action, strength).is_none();
         let mut full = SmallVec::<[_; 8]>::new();
         for (kind, actions) in &approach.nearest {
-            for (is_full, object) in self.ranked::<2>(start, std::slice::from_ref(kind), |_| true) {
+            let actions: SmallVec<[_; 8]> = actions.iter().copied().filter(is_possible).collect();
+            if actions.is_empty() {
+                continue;
+            }
+            for (is_full, object) in self.ranked::<2>(start, &[*kind], |_| true) {
                 if is_full {
-                    full.push((object, actions));
+                    full.push((object, actions.clone()));
                 } else {
-                    self.offer(&mut choices, object, actions.iter().copied().filter(is_possible));
+                    self.offer(&mut question, object, &actions);
                 }
             }
         }
         // A full object may have room by the time its step comes, so it is better than none.
-        for (object, actions) in full {
-            let is_lacking =
-                |action: &ActionId| choices.offers.iter().all(|offer| offer.operator != action.0);
-            let lacking: SmallVec<[_; 8]> =
-                actions.iter().copied().filter(is_possible).filter(is_lacking).collect();
-            self.offer(&mut choices, object, lacking);
+        for (object, mut actions) in full {
+            actions.retain(|action| question.offers.iter().all(|offer| offer.operator != action.0));
+            self.offer(&mut question, object, &actions);
         }
-        for (action, kinds) in &approach.novel {
+        for (action, kinds) in approach.novel.iter().filter(|(action, _)| is_possible(action)) {
             let is_new = |object| !self.agent.beliefs.holds(Belief::Seen(object), self.now);
             let free =
                 self.ranked::<NOVEL_CHOICES>(start, kinds, is_new).filter(|&(is_full, _)| !is_full);
@@ -141,36 +231,66 @@ impl Deliberation<'_> {
                 let mut random =
                     self.rules.random(Chance::Novelty, self.agent.identity.id, self.now);
                 self.offer(
-                    &mut choices,
+                    &mut question,
                     ranked[random.random_range(0..ranked.len() as u32) as usize],
-                    [*action],
+                    &[*action],
                 );
             }
         }
         if let Some(meeting) = meeting {
-            self.offer(&mut choices, meeting.seat.object, [meeting.action]);
+            self.offer(&mut question, meeting.seat.object, &[meeting.action]);
         }
-        choices
+        question
     }
 
-    fn offer(
-        &self,
-        choices: &mut Choices,
-        object: ObjectId,
-        actions: impl IntoIterator<Item = ActionId>,
-    ) {
-        choices.objects.push((object, self.rules.settlement.object(object).anchor));
-        let place = Place(choices.objects.len() as u16);
-        let offer = |id: ActionId| {
-            let action = &self.rules.scene.actions[id];
-            let whim = action.trade.map_or(0, |_| {
-                let mut random = self.rules.random(Chance::Whim, self.agent.identity.id, self.now);
+    /// A step costs its time at the villager's skill, plus any broken norm, wariness and whim.
+    fn offer(&self, question: &mut Question, object: ObjectId, actions: &[ActionId]) {
+        if actions.is_empty() {
+            return;
+        }
+        let (scene, agent) = (&self.rules.scene, self.agent);
+        question.objects.push((object, self.rules.settlement.object(object).anchor));
+        let place = Place(question.objects.len() as u16);
+        question.offers.extend(actions.iter().map(|&id| {
+            let action = &scene.actions[id];
+            let norm = scene.roles[agent.identity.role]
+                .prohibition(id)
+                .and_then(|norm| scene.norms[norm].price());
+            let whim = action.is_trade.then(|| {
+                let mut random = self.rules.random(Chance::Whim, agent.identity.id, self.now);
                 random.advance(id.0.into());
                 random.random_range(0..WHIM)
             });
-            Offer { operator: id.0, place, cost: action.seconds + whim }
-        };
-        choices.offers.extend(actions.into_iter().map(offer));
+            let extra =
+                norm.map_or(0, |price| price.seconds) + self.wariness(object) + whim.unwrap_or(0);
+            Offer {
+                operator: id.0,
+                place,
+                cost: agent.knowledge.seconds_for(scene, action) + extra,
+            }
+        }));
+    }
+
+    fn wariness(&self, object: ObjectId) -> Cost {
+        let reflection = self
+            .rules
+            .scene
+            .behaviour
+            .reflection
+            .filter(|_| self.agent.knowledge.wary_of.contains(&object));
+        reflection.map_or(0, |reflection| reflection.wariness)
+    }
+
+    /// Why the villager would not go to an object.
+    pub(super) fn doubt(&self, object: ObjectId) -> Option<Obstacle> {
+        let holds = |belief| self.agent.beliefs.holds(belief, self.now);
+        if !self.agent.knowledge.knows(object) {
+            Some(Obstacle::Unknown(self.rules.settlement.object(object).kind))
+        } else if holds(Belief::Empty(object)) {
+            Some(Obstacle::Empty(object))
+        } else {
+            holds(Belief::Crowded(object)).then_some(Obstacle::Crowded(object))
+        }
     }
 
     /// The `N` nearest objects that are believed to be of use, each with whether it is full. Those
@@ -180,26 +300,30 @@ impl Deliberation<'_> {
         start: Waypoint,
         kinds: &[KindId],
         accept: impl Fn(ObjectId) -> bool,
-    ) -> impl Iterator<Item = (bool, ObjectId)> {
+    ) -> std::iter::Flatten<std::array::IntoIter<Option<(bool, ObjectId)>, N>> {
         let (settlement, identity) = (&self.rules.settlement, self.agent.identity);
-        let ways = settlement.ways(identity.quarter);
+        let (ways, speed) = (settlement.ways(identity.quarter), self.rules.scene.walking_speed());
         let held = self.agent.presence.seat.map(|seat| seat.object);
         let mut best: [Option<(bool, u32, ObjectId)>; N] = [None; N];
         for &kind in kinds {
             for &(object, anchor) in settlement.usable(identity.quarter, identity.home, kind) {
                 let is_full = !self.objects.has_free_slot(object) && held != Some(object);
-                let rank = (is_full, ways.metres(start, anchor).to_bits(), object);
+                let rank = (
+                    is_full,
+                    (ways.metres(start, anchor) + speed * self.wariness(object) as f32).to_bits(),
+                    object,
+                );
                 let Some(place) =
                     best.iter().position(|other| other.is_none_or(|other| rank < other))
                 else {
                     continue;
                 };
-                if accept(object) && !self.agent.beliefs.holds(Belief::Useless(object), self.now) {
+                if accept(object) && self.doubt(object).is_none() {
                     best[place..].rotate_right(1);
                     best[place] = Some(rank);
                 }
             }
         }
-        best.into_iter().flatten().map(|(is_full, _, object)| (is_full, object))
+        best.map(|rank| rank.map(|(is_full, _, object)| (is_full, object))).into_iter().flatten()
     }
 }

@@ -1,6 +1,8 @@
 //! What one role can do towards each goal: the scene's actions, as the planner's operators.
 
-use crate::content::{Action, ActionId, DAY, Id, ItemId, KindId, NeedId, RoleId, Scene};
+use crate::content::{
+    Action, ActionId, DAY, Id, ItemId, KindId, NeedId, NormId, RoleId, Scene, StoreKind,
+};
 use crate::planner::{Counter, Domain, Operator};
 use crate::sim::{Goal, SetupError};
 
@@ -8,14 +10,30 @@ use crate::sim::{Goal, SetupError};
 pub(super) const FULL: f32 = 100.0;
 
 /// What the planner's counters stand for.
-#[derive(Clone, Copy)]
-pub(super) enum Quantity {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
     /// Towards the goal, from 0.
     Progress,
-    /// Left in the store.
+    /// Left in the villager's store.
     Room,
     Carried(ItemId),
-    Stored(ItemId),
+    Stored(StoreKind, ItemId),
+}
+
+impl Quantity {
+    pub fn name(self, scene: &Scene) -> String {
+        match self {
+            Self::Progress => "progress".into(),
+            Self::Room => "room in the store".into(),
+            Self::Carried(item) => scene.items.name(item).into(),
+            Self::Stored(StoreKind::Own, item) => {
+                format!("{} in the store", scene.items.name(item))
+            }
+            Self::Stored(StoreKind::Common, item) => {
+                format!("{} in the granary", scene.items.name(item))
+            }
+        }
+    }
 }
 
 impl From<Quantity> for Counter {
@@ -23,27 +41,29 @@ impl From<Quantity> for Counter {
         Counter(match quantity {
             Quantity::Progress => 0,
             Quantity::Room => 1,
-            Quantity::Carried(item) => 2 + 2 * item.0,
-            Quantity::Stored(item) => 3 + 2 * item.0,
+            Quantity::Carried(item) => 3 * (item.0 + 1),
+            Quantity::Stored(StoreKind::Own, item) => 3 * (item.0 + 1) + 1,
+            Quantity::Stored(StoreKind::Common, item) => 3 * (item.0 + 1) + 2,
         })
     }
 }
 
 impl From<Counter> for Quantity {
     fn from(Counter(number): Counter) -> Self {
-        match number {
-            0 => Self::Progress,
-            1 => Self::Room,
-            _ if number % 2 == 0 => Self::Carried(ItemId(number / 2 - 1)),
-            _ => Self::Stored(ItemId(number / 2 - 1)),
+        match ((number / 3).checked_sub(1).map(ItemId), number % 3) {
+            (None, 0) => Self::Progress,
+            (None, _) => Self::Room,
+            (Some(item), 0) => Self::Carried(item),
+            (Some(item), 1) => Self::Stored(StoreKind::Own, item),
+            (Some(item), _) => Self::Stored(StoreKind::Common, item),
         }
     }
 }
 
 pub(in crate::sim) struct Repertoire {
     needs: Vec<Approach>,
-    meetings: Vec<(ActionId, Approach)>,
-    pastime: Approach,
+    /// Duties first.
+    others: Vec<(Goal, Approach)>,
 }
 
 /// The actions that can help towards one goal. An operator's number is its action's id.
@@ -56,32 +76,47 @@ pub(super) struct Approach {
 }
 
 impl Repertoire {
-    pub fn new(scene: &Scene, role: RoleId) -> Result<Self, SetupError> {
-        let approach = |goal| Approach::new(scene, role, goal);
-        let halves =
-            scene.roles[role].may.iter().filter(|&&action| scene.actions[action].trade.is_some());
+    pub fn new(scene: &Scene, id: RoleId) -> Result<Self, SetupError> {
+        let (role, approach) = (&scene.roles[id], |goal| Approach::new(scene, id, goal));
+        let parts = role
+            .may
+            .iter()
+            .filter(|&&action| scene.is_guest_part(action))
+            .map(|&action| Goal::Meeting(action));
+        let duties = scene
+            .norms
+            .iter()
+            .filter(|(_, norm)| norm.obligation().is_some() && role.is_among(&norm.roles));
+        let others = duties.map(|(norm, _)| Goal::Duty(norm)).chain([Goal::Pastime]).chain(parts);
         Ok(Self {
             needs: scene
                 .needs
                 .ids()
                 .map(|need| approach(Goal::Need(need)))
                 .collect::<Result<_, _>>()?,
-            meetings: halves
-                .map(|&half| Ok((half, approach(Goal::Meeting(half))?)))
+            others: others
+                .map(|goal| Ok((goal, approach(goal)?)))
                 .collect::<Result<_, SetupError>>()?,
-            pastime: approach(Goal::Pastime)?,
         })
     }
 
     pub(super) fn approach(&self, goal: Goal) -> &Approach {
-        match goal {
-            Goal::Need(need) => &self.needs[need.index()],
-            Goal::Meeting(action) => {
-                let found = self.meetings.iter().find(|&&(half, _)| half == action);
-                &found.expect("requests go only to the role that has the other half").1
-            }
-            Goal::Pastime => &self.pastime,
+        if let Goal::Need(need) = goal {
+            return &self.needs[need.index()];
         }
+        &self
+            .others
+            .iter()
+            .find(|&&(other, _)| other == goal)
+            .expect("a villager plans only for their role's goals")
+            .1
+    }
+
+    /// The obligations that bind the role.
+    pub fn duties(&self) -> impl Iterator<Item = NormId> {
+        self.others
+            .iter()
+            .map_while(|&(goal, _)| if let Goal::Duty(norm) = goal { Some(norm) } else { None })
     }
 
     /// Whether `action` could be a step towards meeting `need`.
@@ -107,14 +142,20 @@ impl Approach {
         })?;
         let useful = |novel| {
             let domain = &domain;
-            move |action: &ActionId| domain.uses(action.0) && scene.actions[*action].novel == novel
+            move |action: &ActionId| {
+                domain.uses(action.0)
+                    && scene.actions[*action].novel == novel
+                    && goal != Goal::Meeting(*action)
+            }
         };
-        let nearest = scene.objects.iter().map(|(id, kind)| {
+        let open =
+            || scene.objects.iter().filter(|&(kind, _)| scene.closed_venue(kind, role).is_none());
+        let nearest = open().map(|(id, kind)| {
             (id, kind.actions.iter().copied().filter(useful(false)).collect::<Vec<_>>())
         });
         let novel =
             (0..scene.actions.len()).map(ActionId::new).filter(useful(true)).map(|action| {
-                let kinds = scene.objects.iter().filter(|(_, kind)| kind.actions.contains(&action));
+                let kinds = open().filter(|(_, kind)| kind.actions.contains(&action));
                 (action, kinds.map(|(id, _)| id).collect())
             });
         let (nearest, novel) =
@@ -124,13 +165,15 @@ impl Approach {
 }
 
 /// How far one action takes `goal`, or `None` if it has no place in a plan for it.
-fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
+pub(super) fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
     let action = &scene.actions[id];
     let reservoirs = match goal {
         Goal::Pastime => return action.pastime.then_some(1),
-        // One meeting at a time.
+        Goal::Emotion(_) => return None,
+        Goal::Duty(norm) => return Some(scene.norms[norm].actions.contains(&id).into()),
+        // One protocol at a time.
         Goal::Meeting(half) => {
-            return (id == half || action.trade.is_none()).then_some((id == half).into());
+            return (id == half || action.protocol.is_none()).then_some((id == half).into());
         }
         Goal::Need(need) => match scene.needs[need].provisions {
             Some(provisions) => {
@@ -146,7 +189,7 @@ fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
                 if worth(&action.fetches) > 0.0 {
                     return None;
                 }
-                worth(&action.stores)
+                if action.store == StoreKind::Own { worth(&action.stores) } else { 0.0 }
             }
             None => {
                 let sum = |amounts: &[(NeedId, f32)]| -> f32 {
@@ -158,7 +201,11 @@ fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
                 };
                 match sum(&action.exertion.refills) {
                     rate if rate > 0.0 && action.until_satisfied => 1.0,
-                    rate => sum(&action.restores) + rate * action.seconds as f32 / DAY as f32,
+                    rate => {
+                        sum(&action.restores)
+                            + scene.needs[need].flow.fastest(rate) * action.seconds as f32
+                                / DAY as f32
+                    }
                 }
             }
         },
@@ -168,7 +215,7 @@ fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
 
 /// A plan never takes out what it puts in, or fills room that it frees, so the search has no
 /// loop through the store.
-fn operator(scene: &Scene, action: &Action, progress: i16) -> Operator {
+pub(super) fn operator(scene: &Scene, action: &Action, progress: i16) -> Operator {
     let needs =
         action.spends().map(|(item, _)| item).chain(action.tools.iter().map(|&(tool, _)| tool));
     let mut changes = vec![(Quantity::Progress.into(), progress)];
@@ -182,7 +229,7 @@ fn operator(scene: &Scene, action: &Action, progress: i16) -> Operator {
         action
             .fetches
             .iter()
-            .map(|&(item, count)| (Quantity::Stored(item).into(), -(count as i16))),
+            .map(|&(item, count)| (Quantity::Stored(action.store, item).into(), -(count as i16))),
     );
     let room = action.room_change(scene).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
     changes

@@ -32,6 +32,8 @@ struct State {
     since: Tick,
     holders: Box<[Option<VillagerId>]>,
     free_slots: u8,
+    /// When the present visit ends.
+    visit: Option<Tick>,
 }
 
 impl Objects {
@@ -43,6 +45,7 @@ impl Objects {
                 since: Tick(0),
                 holders: vec![None; kind.slots.into()].into(),
                 free_slots: kind.slots,
+                visit: None,
             }
         });
         Self(states.collect())
@@ -62,6 +65,14 @@ impl Objects {
             (state.stock, state.since) = (stock, now);
         }
         stock >= 0.0
+    }
+
+    pub fn is_visited(&self, object: ObjectId) -> bool {
+        self.0[object.index()].visit.is_some()
+    }
+
+    pub(super) fn visit(&mut self, object: ObjectId) -> &mut Option<Tick> {
+        &mut self.0[object.index()].visit
     }
 
     /// Who holds each slot.

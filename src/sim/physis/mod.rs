@@ -10,7 +10,7 @@ pub(super) use reservoir::Reservoir;
 use super::actor::{Agent, Stage};
 use super::population::Roster;
 use super::{Happening, Refusal};
-use crate::content::{DAY, Exertion, NeedId, Scene, Tick};
+use crate::content::{Exertion, NeedId, Scene, Tick};
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(super) struct Physis {
@@ -28,24 +28,41 @@ impl Physis {
         self.reservoir(need).level_after(now - self.since)
     }
 
-    /// The level as it feels in this much darkness.
-    pub fn felt(&self, need: NeedId, now: Tick, darkness: f32) -> f32 {
-        self.level(need, now) - self.reservoir(need).darkness * darkness
+    /// The level as the cues make it feel.
+    pub fn felt(&self, need: NeedId, now: Tick) -> f32 {
+        self.reservoir(need).felt_after(now - self.since)
     }
 
-    /// Whether the need has a goal that nothing silences.
-    pub fn is_pressing(&self, scene: &Scene, need: NeedId) -> bool {
-        self.reservoir(need).raised
-            && !scene.needs[need].waits_for.iter().any(|&other| self.reservoir(other).raised)
-    }
-
-    /// PECS's H: the intensity of the need's motive, which is 0 unless it is pressing.
-    pub fn intensity(&self, scene: &Scene, need: NeedId, now: Tick, darkness: f32) -> f32 {
-        if !self.is_pressing(scene, need) {
+    /// PECS's H: the intensity of the need's motive, which is 0 unless it is raised.
+    pub fn intensity(&self, scene: &Scene, need: NeedId, now: Tick) -> f32 {
+        let reservoir = self.reservoir(need);
+        if !reservoir.raised {
             return 0.0;
         }
-        self.reservoir(need).motive_factor
-            * scene.needs[need].motive.intensity(self.felt(need, now, darkness))
+        reservoir.weight
+            * reservoir.motive_factor
+            * scene.needs[need].motive.intensity(self.felt(need, now))
+    }
+
+    /// Raises and ends goals, and weighs each need against those that come before it.
+    fn check_marks(&mut self, scene: &Scene, now: Tick) {
+        for reservoir in &mut self.reservoirs {
+            reservoir.check_marks(now - self.since);
+        }
+        for (id, need) in scene.needs.iter() {
+            let is_silenced = need.waits_for.iter().any(|&other| self.reservoir(other).raised);
+            self.reservoirs[id.index()].weight = f32::from(!is_silenced);
+        }
+        let mut weight = 1.0;
+        for level in &scene.competition.levels {
+            let mut is_unmet = false;
+            for need in level {
+                let reservoir = &mut self.reservoirs[need.index()];
+                reservoir.weight *= weight;
+                is_unmet |= reservoir.raised && !reservoir.frustrated;
+            }
+            weight *= if is_unmet { scene.competition.damping } else { 1.0 };
+        }
     }
 
     /// Brings every level up to date, so that levels and rates can be changed from now on.
@@ -73,11 +90,11 @@ impl Physis {
     }
 
     /// When the next need will cross a mark, if nothing changes.
-    pub fn next_crossing(&self, now: Tick, darkness: f32) -> Option<Tick> {
+    pub fn next_crossing(&self, now: Tick) -> Option<Tick> {
         let crossings = self
             .reservoirs
             .iter()
-            .filter_map(|reservoir| reservoir.seconds_to_mark(now - self.since, darkness));
+            .filter_map(|reservoir| reservoir.seconds_to_mark(now - self.since));
         crossings.min().map(|seconds| now + seconds)
     }
 
@@ -86,7 +103,7 @@ impl Physis {
         let index =
             self.reservoirs.iter().zip(scene.needs.iter()).find(|(reservoir, (_, need))| {
                 need.fatal_after_days
-                    .is_some_and(|days| reservoir.deprivation_after(seconds) >= days * DAY as f32)
+                    .is_some_and(|days| reservoir.deprivation_after(seconds) >= days)
             });
         index.map(|(_, (id, _))| id)
     }
@@ -94,18 +111,16 @@ impl Physis {
 
 pub(super) fn update(mut agents: Query<Agent>, mut roster: ResMut<Roster>, mut stage: Stage) {
     let now = stage.now();
-    let darkness = stage.rules.sun.darkness(now);
     for turn in 0..stage.agenda.due().len() {
         let Some(mut agent) = roster.living(&mut agents, stage.agenda.due()[turn]) else {
             continue;
         };
         stage.wear_goods(&mut agent);
-        let seconds = now - agent.physis.since;
-        for reservoir in &mut agent.physis.reservoirs {
-            reservoir.check_marks(seconds, darkness);
-        }
+        stage.measure_store(&mut agent);
+        stage.review_duties(&mut agent);
+        agent.physis.check_marks(&stage.rules.scene, now);
         if let Some(need) = agent.physis.fatal_need(&stage.rules.scene, now) {
-            stage.answer_requests(&agent, |_| Some(Refusal::CannotDeliver));
+            stage.answer_invitations(&agent, |_| Some(Refusal::CannotDeliver));
             stage.die(&mut agent);
             stage.emit(agent.identity, Happening::Death(need));
             roster.strike_off(agent.identity);

@@ -1,13 +1,16 @@
-//! PECS's Status: a villager's place in the society, and what they own.
+//! PECS's Status: a villager's place in the society, what they own, and what they owe.
 
 mod belongings;
-mod store;
+mod duties;
+mod stores;
+mod wear;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(super) use belongings::Belongings;
-pub(super) use store::{full_store_worth, restock};
+pub(super) use belongings::{Belongings, Pile};
+pub(super) use duties::Duties;
+pub(super) use stores::{Store, Stores};
 
 use super::VillagerId;
 use crate::content::RoleId;
@@ -20,6 +23,10 @@ pub(super) struct Identity {
     pub role: RoleId,
     pub quarter: QuarterId,
     pub home: BuildingId,
+    /// The index of their own store, or their household's.
+    pub store: u32,
+    /// The mother and father, where those are villagers and not the founders.
+    pub parents: Option<[VillagerId; 2]>,
     /// How far to the right of corners they walk, in metres.
     pub side: f32,
     pub person: Person,

@@ -58,7 +58,7 @@ impl Cue {
             Doing::Walking { metres } => carrying(gait::walk(metres / scale), Activity::Walking),
             Doing::Performing { action: id, .. } => {
                 let action = &scene.actions[id];
-                let mut offered = action.takes.iter().filter(|_| action.trade.is_some());
+                let mut offered = action.takes.iter().filter(|_| action.is_trade);
                 let name = action
                     .prop
                     .as_deref()

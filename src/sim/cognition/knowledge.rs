@@ -1,0 +1,94 @@
+//! Lasting knowledge: where things are, skill at work, and the lessons of yesterday.
+
+use bevy_ecs::prelude::*;
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::content::{Action, DAY, Flow, Scene, Seed, Tick};
+use crate::genetics::Genome;
+use crate::settlement::ObjectId;
+use crate::sim::rules::Rules;
+use crate::sim::status::Identity;
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub(in crate::sim) struct Knowledge {
+    /// The outdoor objects of their quarter that they have not seen or been told of, in order.
+    unknown: Vec<ObjectId>,
+    /// One level for each skill.
+    pub skills: Box<[f32]>,
+    /// Objects that have failed them since they last reflected, and that had failed them before that.
+    pub(super) setbacks: SmallVec<[ObjectId; 4]>,
+    pub wary_of: SmallVec<[ObjectId; 4]>,
+    pub(super) reflected: Tick,
+}
+
+impl Knowledge {
+    pub fn at_start(rules: &Rules, who: &Identity, seed: Seed) -> Self {
+        let (scene, settlement) = (&rules.scene, &rules.settlement);
+        let mut unknown = Vec::new();
+        if let Some(knowledge) = scene.behaviour.knowledge {
+            let home = settlement.hearth(who.quarter, who.home).via;
+            for kind in scene.objects.ids() {
+                let mut outdoors = settlement.outdoors(who.quarter, kind).to_vec();
+                outdoors.sort_by_key(|&(_, anchor)| {
+                    settlement.ways(who.quarter).metres(home, anchor).to_bits()
+                });
+                unknown.extend(
+                    outdoors.iter().skip(knowledge.at_start.into()).map(|&(object, _)| object),
+                );
+            }
+            unknown.sort();
+        }
+        let skills = scene.skills.iter().map(|(id, skill)| {
+            Flow::Logistic.bound(
+                seed.named(scene.skills.name(id))
+                    .stream()
+                    .random_range(skill.start.0..=skill.start.1),
+            )
+        });
+        Self {
+            unknown,
+            skills: skills.collect(),
+            setbacks: SmallVec::new(),
+            wary_of: SmallVec::new(),
+            reflected: Tick(0),
+        }
+    }
+
+    pub fn knows(&self, object: ObjectId) -> bool {
+        self.unknown.binary_search(&object).is_err()
+    }
+
+    pub fn learn(&mut self, object: ObjectId) {
+        self.discover(|other| other == object);
+    }
+
+    pub fn discover(&mut self, is_seen: impl Fn(ObjectId) -> bool) {
+        self.unknown.retain(|&object| !is_seen(object));
+    }
+
+    /// How long an action takes them.
+    pub fn seconds_for(&self, scene: &Scene, action: &Action) -> u32 {
+        action.skill.map_or(action.seconds, |skill| {
+            ((action.seconds as f32 * scene.skills[skill].time_factor(self.skills[skill.index()]))
+                as u32)
+                .max(1)
+        })
+    }
+
+    /// PECS equations 9 and 10, over the time that the action took.
+    pub fn practise(&mut self, scene: &Scene, action: &Action, genome: &Genome) {
+        let Some(id) = action.skill else { return };
+        let (skill, days) =
+            (&scene.skills[id], self.seconds_for(scene, action) as f32 / DAY as f32);
+        let level = &mut self.skills[id.index()];
+        *level = Flow::Logistic.after(*level, skill.rate * genome.factor(skill.gene), days);
+    }
+
+    pub fn note_setback(&mut self, object: ObjectId) {
+        if !self.setbacks.contains(&object) && self.setbacks.len() < super::beliefs::CAPACITY {
+            self.setbacks.push(object);
+        }
+    }
+}

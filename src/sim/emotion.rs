@@ -1,0 +1,50 @@
+//! PECS's Emotion: feelings that jump when a fact stirs them, and then fade.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::content::{EmotionId, Fading, Scene, Tick};
+use crate::genetics::Genome;
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub(super) struct Feelings(Box<[Feeling]>);
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Feeling {
+    /// With this villager's constants.
+    fading: Fading,
+    value: f32,
+    since: Tick,
+}
+
+impl Feelings {
+    pub fn calm(scene: &Scene, genome: &Genome) -> Self {
+        let feelings = scene.emotions.iter().map(|(_, emotion)| {
+            let fading = Fading {
+                decay: emotion.fading.decay * genome.factor(emotion.decay_gene),
+                ..emotion.fading
+            };
+            Feeling { fading, value: 0.0, since: Tick(0) }
+        });
+        Self(feelings.collect())
+    }
+
+    pub fn value(&self, emotion: EmotionId, now: Tick) -> f32 {
+        let Feeling { fading, value, since } = self.0[emotion.index()];
+        fading.after(value, now.days_since(since))
+    }
+
+    pub fn stir(&mut self, emotion: EmotionId, jump: f32, now: Tick) {
+        let value = self.value(emotion, now);
+        let feeling = &mut self.0[emotion.index()];
+        (feeling.value, feeling.since) = (feeling.fading.stirred(value, jump), now);
+    }
+
+    /// PECS's H for an emotion; 0 if it has no motive or has calmed.
+    pub fn intensity(&self, scene: &Scene, emotion: EmotionId, now: Tick) -> f32 {
+        scene.emotions[emotion].urge.map_or(0.0, |urge| {
+            let value = self.value(emotion, now);
+            if value < urge.calm { 0.0 } else { urge.motive.intensity(1.0 - value) }
+        })
+    }
+}

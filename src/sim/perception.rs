@@ -1,0 +1,151 @@
+//! PECS's Perception: what a villager makes of what reaches them. It is selective, by their needs
+//! and by what they are busy with.
+
+use bevy_ecs::prelude::*;
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Happening;
+use super::actor::{Activity, Agent, AgentItem, Stage};
+use super::cognition::Belief;
+use super::connector::Message;
+use super::population::Roster;
+use super::rules::Chance;
+use super::sensor::Sighting;
+use crate::content::{Cue, CueId, Scene, Tick};
+use crate::settlement::ObjectId;
+
+/// How much of their usual chance of noticing is left to someone who is absorbed in a task.
+const ABSORBED: f32 = 0.6;
+/// A cue this strong counts as present for `only_when` and `not_when`.
+const PRESENT: f32 = 0.3;
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub(super) struct Percepts {
+    /// For each fact, until when it is in mind.
+    in_mind: Box<[Tick]>,
+    /// Each cue as it was at the last wake-up.
+    pub cues: Box<[f32]>,
+}
+
+impl Percepts {
+    pub fn none(scene: &Scene) -> Self {
+        Self {
+            in_mind: vec![Tick(0); scene.facts.len()].into(),
+            cues: vec![0.0; scene.cues.len()].into(),
+        }
+    }
+
+    pub fn is_present(&self, cue: CueId) -> bool {
+        self.cues[cue.index()] >= PRESENT
+    }
+}
+
+pub(super) fn perceive(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
+    stage.connector.deliver();
+    for turn in 0..stage.agenda.due().len() {
+        let id = stage.agenda.due()[turn];
+        let Some(mut agent) = roster.living(&mut agents, id) else { continue };
+        for message in stage.connector.inbox(id).collect::<SmallVec<[_; 2]>>() {
+            stage.hear(&mut agent, message);
+        }
+        stage.read_cues(&mut agent);
+    }
+}
+
+impl Stage<'_> {
+    /// Couplings are held at these values until the next wake-up.
+    fn read_cues(&self, agent: &mut AgentItem) {
+        let (scene, now) = (&self.rules.scene, self.now());
+        let percepts = &mut *agent.percepts;
+        for (id, cue) in scene.cues.iter() {
+            percepts.cues[id.index()] = match *cue {
+                Cue::Sun { .. } => self.rules.sun.cue(id, now),
+                Cue::Sight(fact) => f32::from(now < percepts.in_mind[fact.index()]),
+                Cue::Feeling(emotion) => agent.feelings.value(emotion, now),
+            };
+        }
+        for (reservoir, (_, need)) in agent.physis.reservoirs.iter_mut().zip(scene.needs.iter()) {
+            let shift: f32 =
+                need.cues.iter().map(|&(cue, by)| by * percepts.cues[cue.index()]).sum();
+            reservoir.shift = shift * reservoir.cue_factor;
+        }
+    }
+
+    fn hear(&mut self, agent: &mut AgentItem, message: Message) {
+        let now = self.now();
+        match message {
+            Message::Invitation(_) => {}
+            Message::Directions(object) => agent.knowledge.learn(object),
+            Message::Rumour(object, until) => {
+                agent.beliefs.adopt(Belief::Empty(object), now, (until - now) as u32)
+            }
+            Message::Gossip { from, offence } => {
+                if offence.culprit != agent.identity.id && agent.beliefs.learn_of(offence, now) {
+                    self.emit(
+                        agent.identity,
+                        Happening::Gossip {
+                            norm: offence.norm,
+                            culprit: offence.culprit,
+                            from,
+                            stage: offence.stage,
+                        },
+                    );
+                }
+            }
+        }
+    }
+
+    /// A fact is in plain sight, which does not mean that it is noticed.
+    pub(super) fn notice(&mut self, witness: &mut AgentItem, sighting: Sighting) {
+        let (scene, now) = (self.rules.scene.clone(), self.now());
+        let fact = &scene.facts[sighting.fact];
+        let is_absorbed = matches!(witness.presence.activity, Activity::Performing { action, .. } if !scene.actions[action].pastime);
+        let plain = fact.noticed * if is_absorbed { ABSORBED } else { 1.0 };
+        let craving = fact.sharpened_by.map_or(0.0, |need| 1.0 - witness.physis.level(need, now));
+        let mut random = self.rules.random(Chance::Noticing, witness.identity.id, now);
+        random.advance(sighting.fact.0.into());
+        if random.random::<f32>() >= plain + (1.0 - plain) * craving {
+            return;
+        }
+
+        let in_mind = &mut witness.percepts.in_mind[sighting.fact.index()];
+        let is_new = std::mem::replace(in_mind, now + fact.seconds.into()) <= now;
+        if let Some(offence) =
+            sighting.offence.filter(|&offence| witness.beliefs.learn_of(offence, now))
+        {
+            self.emit(
+                witness.identity,
+                Happening::Witness {
+                    norm: offence.norm,
+                    culprit: offence.culprit,
+                    stage: offence.stage,
+                },
+            );
+        } else if !is_new {
+            return;
+        }
+        for &(emotion, jump) in &fact.stirs {
+            witness.feelings.stir(emotion, jump, now);
+            self.emit(
+                witness.identity,
+                Happening::Emotion { emotion, target: sighting.actor, cause: sighting.fact },
+            );
+        }
+        self.drain(witness, &fact.drains);
+        self.agenda.wake_soon(witness.identity.id);
+    }
+
+    /// Learns of the objects that can be seen from where the villager stands.
+    pub(super) fn look_around(&self, agent: &mut AgentItem) {
+        let Some(knowledge) = self.rules.scene.behaviour.knowledge else { return };
+        let (settlement, here) = (&self.rules.settlement, agent.presence.position);
+        let is_seen = |object: ObjectId| {
+            let there = settlement.object(object).position;
+            there.point.distance(here.point) <= knowledge.sight
+                && settlement.is_in_sight(agent.identity.quarter, here, there)
+        };
+        agent.knowledge.discover(is_seen);
+    }
+}

@@ -1,0 +1,89 @@
+//! PECS's Sensor: carries each fact, as it happens, to everyone who is placed to see it.
+
+use bevy_ecs::prelude::*;
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+use super::VillagerId;
+use super::actor::{Activity, Agent, Presence, Stage};
+use super::cognition::Offence;
+use super::population::Roster;
+use super::rules::Rules;
+use crate::content::FactId;
+use crate::settlement::{Position, QuarterId};
+
+/// The share of a fact's range that is lost in full darkness.
+const LOST_IN_THE_DARK: f32 = 0.7;
+
+/// A fact, at the place where it happens.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub fact: FactId,
+    pub quarter: QuarterId,
+    pub position: Position,
+    pub actor: Option<VillagerId>,
+    pub offence: Option<Offence>,
+}
+
+/// Derived from the villagers, and so not part of the lasting state.
+#[derive(Resource, Default)]
+pub(super) struct Sensor {
+    /// For each villager, a box (min, max) round wherever their present activity takes them;
+    /// `None` for the sleeping and the dead. A quarter's are side by side and few, so testing them
+    /// all is quicker than keeping a grid.
+    areas: Vec<Option<Vec4>>,
+    sightings: Vec<Sighting>,
+}
+
+impl Sensor {
+    pub fn track(&mut self, rules: &Rules, villager: VillagerId, presence: &Presence) {
+        let spot = |position: &Position| Vec4::from((position.point, position.point));
+        let area = match &presence.activity {
+            Activity::Dead => None,
+            Activity::Performing { action, .. } if rules.scene.actions[*action].asleep => None,
+            Activity::Walking { route, .. } => route
+                .points()
+                .iter()
+                .map(spot)
+                .reduce(|a, b| Vec4::from((a.xy().min(b.xy()), a.zw().max(b.zw())))),
+            _ => Some(spot(&presence.position)),
+        };
+        if self.areas.len() <= villager.index() {
+            self.areas.resize(villager.index() + 1, None);
+        }
+        self.areas[villager.index()] = area;
+    }
+
+    /// No more than the distance from `point` to someone who is awake.
+    pub fn least_distance(&self, villager: VillagerId, point: Vec2) -> Option<f32> {
+        self.areas[villager.index()].map(|area| point.max(area.xy()).min(area.zw()).distance(point))
+    }
+
+    pub fn show(&mut self, sighting: Sighting) {
+        self.sightings.push(sighting);
+    }
+}
+
+pub(super) fn sense(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
+    stage.stir_objects();
+    let now = stage.now();
+    while let Some(sighting) = stage.sensor.sightings.pop() {
+        let Sighting { fact, quarter, position, actor, .. } = sighting;
+        let range = stage.rules.scene.facts[fact].range
+            * (1.0 - LOST_IN_THE_DARK * stage.rules.sun.darkness(now));
+        for id in stage.rules.settlement.quarters[quarter.index()].residents.clone().map(VillagerId)
+        {
+            if Some(id) == actor
+                || stage.sensor.least_distance(id, position.point).is_none_or(|least| least > range)
+            {
+                continue;
+            }
+            let Some(mut witness) = roster.living(&mut agents, id) else { continue };
+            let (eye, ..) = witness.presence.place(now.0 as f64);
+            if eye.point.distance(position.point) <= range
+                && stage.rules.settlement.is_in_sight(quarter, eye, position)
+            {
+                stage.notice(&mut witness, sighting);
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! A read-only view of one villager.
+
+use bevy_ecs::prelude::*;
+use glam::Vec2;
+
+use super::actor::{Activity, Presence};
+use super::behaviour::Intention;
+use super::cognition::{Beliefs, Knowledge};
+use super::emotion::Feelings;
+use super::institution::Sessions;
+use super::physis::Physis;
+use super::rules::Rules;
+use super::status::{Belongings, Duties, Identity, Stores};
+use super::{Goal, Step, VillagerId};
+use crate::content::{ActionId, EmotionId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick};
+use crate::genetics::{Genome, Sex};
+use crate::settlement::{BuildingId, ObjectId, Position, Route};
+
+#[derive(Clone, Copy)]
+pub struct Villager<'a> {
+    pub(super) entity: EntityRef<'a>,
+    pub(super) world: &'a World,
+    pub(super) rules: &'a Rules,
+    pub(super) now: Tick,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub position: Position,
+    pub facing: Vec2,
+    pub doing: Doing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doing {
+    Standing,
+    /// With the distance covered on this walk.
+    Walking {
+        metres: f32,
+    },
+    Performing {
+        action: ActionId,
+        since: Tick,
+    },
+    Dead,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NeedState {
+    pub level: f32,
+    /// The level as cues make it feel, which is what the marks are compared with.
+    pub felt: f32,
+    /// Reservoirs a day, before `drain_factor`.
+    pub drain: f32,
+    /// What the villager's genes and role multiply the drain by.
+    pub drain_factor: f32,
+    pub critical: f32,
+    pub satisfied: f32,
+    /// It has fallen to its critical mark and not yet been satisfied.
+    pub raised: bool,
+    /// The villager's role does not have this need.
+    pub is_absent: bool,
+    /// Of its motive.
+    pub intensity: f32,
+}
+
+pub(super) fn goods(counts: &[u32]) -> impl Iterator<Item = (ItemId, u32)> {
+    counts
+        .iter()
+        .enumerate()
+        .filter(|&(_, &count)| count > 0)
+        .map(|(item, &count)| (ItemId::new(item), count))
+}
+
+impl<'a> Villager<'a> {
+    pub(super) fn part<T: Component>(&self) -> &'a T {
+        self.entity.get().expect("every villager has every part")
+    }
+
+    pub(super) fn identity(&self) -> &'a Identity {
+        self.part()
+    }
+
+    pub fn id(&self) -> VillagerId {
+        self.identity().id
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.identity().person.name
+    }
+
+    pub fn role(&self) -> RoleId {
+        self.identity().role
+    }
+
+    pub fn sex(&self) -> Sex {
+        self.identity().person.sex
+    }
+
+    /// Years.
+    pub fn age(&self) -> u8 {
+        self.identity().person.age
+    }
+
+    pub fn home(&self) -> BuildingId {
+        self.identity().home
+    }
+
+    pub fn genome(&self) -> &'a Genome {
+        &self.identity().person.genome
+    }
+
+    /// A gene's value in its own units, if the scene has that gene.
+    pub fn gene(&self, name: &str) -> Option<f32> {
+        self.rules.scene.genetics.genes.id(name).map(|gene| self.genome().value(gene))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.part::<Presence>().is_alive()
+    }
+
+    pub fn level(&self, need: NeedId) -> f32 {
+        self.part::<Physis>().level(need, self.now)
+    }
+
+    pub fn need(&self, need: NeedId) -> NeedState {
+        let physis = self.part::<Physis>();
+        let reservoir = physis.reservoir(need);
+        NeedState {
+            level: physis.level(need, self.now),
+            felt: physis.felt(need, self.now),
+            drain: reservoir.drain,
+            drain_factor: reservoir.drain_factor,
+            critical: reservoir.critical,
+            satisfied: reservoir.satisfied(),
+            raised: reservoir.raised,
+            is_absent: reservoir.is_absent,
+            intensity: physis.intensity(&self.rules.scene, need, self.now),
+        }
+    }
+
+    pub fn goal(&self) -> Option<Goal> {
+        self.part::<Intention>().goal
+    }
+
+    /// The plan's steps that are done, and those that are left, the present one first.
+    pub fn plan(&self) -> (&'a [Step], &'a [Step]) {
+        let intention = self.part::<Intention>();
+        intention.steps.split_at(intention.next.into())
+    }
+
+    /// Their host, or the first of their guests.
+    pub fn partner(&self) -> Option<VillagerId> {
+        self.world
+            .resource::<Sessions>()
+            .partner(self.part::<Intention>().meeting?.session, self.id())
+    }
+
+    pub fn carried(&self) -> impl Iterator<Item = (ItemId, u32)> + use<'a> {
+        goods(&self.part::<Belongings>().0.counts)
+    }
+
+    /// What is in their own store, or their household's.
+    pub fn stored(&self) -> impl Iterator<Item = (ItemId, u32)> + use<'a> {
+        goods(&self.world.resource::<Stores>().of(self.identity()).pile.counts)
+    }
+
+    /// The mother and father, where those are villagers and not the founders.
+    pub fn parents(&self) -> Option<[VillagerId; 2]> {
+        self.identity().parents
+    }
+
+    pub fn feeling(&self, emotion: EmotionId) -> f32 {
+        self.part::<Feelings>().value(emotion, self.now)
+    }
+
+    pub fn skill(&self, skill: SkillId) -> f32 {
+        self.part::<Knowledge>().skills[skill.index()]
+    }
+
+    /// Whether they have seen or been told of an object of their quarter.
+    pub fn knows(&self, object: ObjectId) -> bool {
+        self.part::<Knowledge>().knows(object)
+    }
+
+    /// The obligations that they have still to meet, with the deadlines.
+    pub fn duties(&self) -> impl Iterator<Item = (NormId, Tick)> + use<'a> {
+        self.part::<Duties>().outstanding().map(|duty| (duty.norm, duty.deadline))
+    }
+
+    /// Whether they know of an offence that `other` has not made good.
+    pub fn distrusts(&self, other: VillagerId) -> bool {
+        self.part::<Beliefs>().distrusts(other, self.now)
+    }
+
+    /// The whole of the walk that they are on.
+    pub fn route(&self) -> Option<&'a Route> {
+        match &self.part::<Presence>().activity {
+            Activity::Walking { route, .. } => Some(route),
+            _ => None,
+        }
+    }
+
+    /// At a time in clock seconds, which may fall between this tick and the next.
+    pub fn body(&self, seconds: f64) -> Body {
+        let presence = self.part::<Presence>();
+        let (position, facing, metres) = presence.place(seconds);
+        let doing = match presence.activity {
+            Activity::Standing => Doing::Standing,
+            Activity::Walking { .. } => Doing::Walking { metres },
+            Activity::Performing { action, since, .. } => Doing::Performing { action, since },
+            Activity::Dead => Doing::Dead,
+        };
+        Body { position, facing, doing }
+    }
+}
