@@ -97,6 +97,13 @@ impl Scene {
         WALKING_PACE / self.compression
     }
 
+    /// Clock seconds for a walk, rounded up in whole numbers so that two walks never take less
+    /// than their sum would.
+    pub fn walking_seconds(&self, decimetres: u16) -> u32 {
+        let milliseconds_each = (100.0 / self.walking_speed()) as u32;
+        (u32::from(decimetres) * milliseconds_each).div_ceil(1000)
+    }
+
     /// The roles that people can have, as against those that are only inherited from.
     pub fn peopled_roles(&self) -> impl Iterator<Item = (RoleId, &Role)> {
         self.roles.iter().filter(|(_, role)| role.share.is_some())

@@ -26,7 +26,6 @@ impl Waypoint {
 const CORNER_ROOM: f32 = 0.55;
 /// How far before a door's middle or the first stair people line up.
 const APPROACH: f32 = 0.8;
-const DECIMETRES: f32 = 10.0;
 
 pub struct Ways {
     pub(super) obstacles: Obstacles,
@@ -49,8 +48,6 @@ enum Kind {
     /// The outward directions of the two sides that meet there.
     Corner(Vec2, Vec2),
     Passage,
-    /// Ways start and end at an object's anchor, but never pass through it.
-    Anchor,
 }
 
 impl Kind {
@@ -144,14 +141,11 @@ impl Graph {
     fn tree_to(&self, destination: Waypoint) -> Box<[Hop]> {
         let mut tree =
             vec![Hop { next: Waypoint::UNSURVEYED, decimetres: u16::MAX }; self.points.len()];
-        let onward = |&at: &Waypoint| {
-            let passable = at == destination || self.kinds[at.index()] != Kind::Anchor;
-            if passable { self.links[at.index()].as_slice() } else { &[] }.iter().copied()
-        };
+        let onward = |at: &Waypoint| self.links[at.index()].iter().copied();
         for reached in dijkstra_reach(&destination, onward) {
             tree[reached.node.index()] = Hop {
                 next: reached.parent.unwrap_or(destination),
-                decimetres: u16::try_from(reached.total_cost / 10).unwrap_or(u16::MAX),
+                decimetres: u16::try_from(reached.total_cost.div_ceil(10)).unwrap_or(u16::MAX),
             };
         }
         tree.into()
@@ -177,7 +171,7 @@ impl Ways {
         for object in objects.iter_mut() {
             let stand =
                 if object.core.is_some() { object.slots[0].position } else { object.position };
-            object.anchor = graph.add(stand.point, stand.surface, Kind::Anchor);
+            object.anchor = graph.add(stand.point, stand.surface, Kind::Passage);
         }
         graph.link_all_in_sight(&obstacles);
 
@@ -236,10 +230,11 @@ impl Ways {
             .unwrap_or(nearest)
     }
 
-    /// The length of the shortest way to an object's anchor or a slot's waypoint.
+    /// The length of the shortest way to an object's anchor or a slot's waypoint. It is rounded up,
+    /// so that no detour is ever shorter, which the planner relies on.
     #[inline]
-    pub fn metres(&self, from: Waypoint, destination: Waypoint) -> f32 {
-        f32::from(self.trees[destination.index()][from.index()].decimetres) / DECIMETRES
+    pub fn decimetres(&self, from: Waypoint, destination: Waypoint) -> u16 {
+        self.trees[destination.index()][from.index()].decimetres
     }
 
     /// Every waypoint from `from` to `destination`, both included.

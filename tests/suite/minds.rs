@@ -155,7 +155,7 @@ fn hunger_and_thirst_far_apart_are_both_met_without_dithering() {
             assert!(next < Tick(10 * HOUR), "{is_met:?} after {events:?}");
         }
         let goals = events.iter().filter(|event| matches!(event.what, Happening::Goal(Goal::Need(need)) if needs.contains(&need))).count();
-        assert!(goals <= 3, "{id:?} took up {goals} goals");
+        assert!(goals <= 3, "{id:?} took up {goals} goals: {events:?}");
     }
 }
 

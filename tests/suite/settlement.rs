@@ -149,6 +149,28 @@ fn nothing_overlaps_and_houses_stand_on_level_ground() {
 }
 
 #[test]
+fn no_detour_is_quicker_than_going_straight() {
+    for seed in 0..4 {
+        let (scene, settlement) = (scene("village", &[]), settlement(seed, 100));
+        let ways = settlement.ways(ubaid::settlement::QuarterId(0));
+        let seconds = |from, to| scene.walking_seconds(ways.decimetres(from, to));
+        let anchors: Vec<_> = settlement.objects.iter().map(|object| object.anchor).collect();
+        for start in
+            settlement.objects.iter().map(|object| object.slots[object.slots.len() / 2].via)
+        {
+            for &stop in &anchors {
+                assert!(
+                    anchors.iter().all(
+                        |&end| seconds(start, end) <= seconds(start, stop) + seconds(stop, end)
+                    ),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_seed_decides_the_plan() {
     let outlines = |seed| {
         settlement(seed, 100).buildings.iter().map(|house| house.outline).collect::<Vec<_>>()

@@ -32,7 +32,7 @@ impl Knowledge {
             for kind in scene.objects.ids() {
                 let mut outdoors = settlement.outdoors(who.quarter, kind).to_vec();
                 outdoors.sort_by_key(|&(_, anchor)| {
-                    settlement.ways(who.quarter).metres(home, anchor).to_bits()
+                    settlement.ways(who.quarter).decimetres(home, anchor)
                 });
                 unknown.extend(
                     outdoors.iter().skip(knowledge.at_start.into()).map(|&(object, _)| object),

@@ -130,10 +130,9 @@ impl Deliberation<'_, '_, '_> {
         let scene = &self.rules.scene;
         let ways = self.rules.settlement.ways(self.agent.identity.quarter);
         let anchor = |place: Place| question.objects[usize::from(place.0) - 1].1;
-        let seconds_a_metre = scene.walking_speed().recip();
         let travel = move |from: Place, to: Place| {
             let from = if from == Place::START { question.start } else { anchor(from) };
-            (ways.metres(from, anchor(to)) * seconds_a_metre) as Cost
+            scene.walking_seconds(ways.decimetres(from, anchor(to)))
         };
         Problem {
             amount: question.amount,
@@ -302,7 +301,7 @@ impl Deliberation<'_, '_, '_> {
         accept: impl Fn(ObjectId) -> bool,
     ) -> std::iter::Flatten<std::array::IntoIter<Option<(bool, ObjectId)>, N>> {
         let (settlement, identity) = (&self.rules.settlement, self.agent.identity);
-        let (ways, speed) = (settlement.ways(identity.quarter), self.rules.scene.walking_speed());
+        let (ways, scene) = (settlement.ways(identity.quarter), &self.rules.scene);
         let held = self.agent.presence.seat.map(|seat| seat.object);
         let mut best: [Option<(bool, u32, ObjectId)>; N] = [None; N];
         for &kind in kinds {
@@ -310,7 +309,7 @@ impl Deliberation<'_, '_, '_> {
                 let is_full = !self.objects.has_free_slot(object) && held != Some(object);
                 let rank = (
                     is_full,
-                    (ways.metres(start, anchor) + speed * self.wariness(object) as f32).to_bits(),
+                    scene.walking_seconds(ways.decimetres(start, anchor)) + self.wariness(object),
                     object,
                 );
                 let Some(place) =

@@ -210,7 +210,8 @@ pub(super) fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
             }
         },
     };
-    Some((reservoirs * FULL).ceil() as i16)
+    // Rounded down, or a plan could fall just short and leave a sliver of its goal to linger.
+    Some(((reservoirs * FULL) as i16).max((reservoirs > 0.0).into()))
 }
 
 /// A plan never takes out what it puts in, or fills room that it frees, so the search has no
