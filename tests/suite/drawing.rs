@@ -128,7 +128,7 @@ fn bad_arguments_are_refused_with_their_cause_and_write_nothing() {
         ("record --size 3842x2160", "3840x2160"),
         ("shot --quality ultra", "medium"),
         ("shot --view ziggurat", "landing"),
-        ("shot --view villager:100", "no villager 100"),
+        ("shot --view villager:120", "no villager 120"),
         ("shot --view villager:first", "by number"),
         ("shot --view 1,2,3", "five numbers"),
         ("shot --view 0,NaN,0,0,0", "five numbers"),
