@@ -118,14 +118,14 @@ fn village_at(time: TimeOfDay) -> Simulation {
 #[test]
 #[ignore = "needs a Vulkan driver, Xvfb and xdotool"]
 fn a_visitor_picks_a_villager_moves_a_slider_walks_and_records() {
-    // Someone outdoors, who has just begun a long piece of work and will not soon be hungry.
-    let village = village_at(TimeOfDay::new(7, 30));
-    let (scene, now) = (village.scene(), village.now());
-    let hunger = scene.needs.id("hunger").unwrap();
-    let subject = village.villagers().find(|one| {
-        let body = one.body(now.0 as f64);
-        let has_long_to_go = matches!(body.doing, Doing::Performing { action, since } if since + scene.actions[action].seconds.into() > now + 2400);
-        has_long_to_go && body.position.surface == Surface::Ground && one.level(hunger) > 0.6 && one.goal() != Some(Goal::Need(hunger))
+    // Someone outdoors, who stays at one task while the window opens and is not yet hungry.
+    let [village, later] = [30, 45].map(|minute| village_at(TimeOfDay::new(7, minute)));
+    let hunger = village.scene().needs.id("hunger").unwrap();
+    let subject = village.villagers().zip(later.villagers()).find_map(|(one, then)| {
+        let (body, still) = (one.body(village.now().0 as f64), then.body(later.now().0 as f64));
+        let stays = matches!(body.doing, Doing::Performing { .. }) && body.doing == still.doing;
+        let is_fed = then.level(hunger) > 0.6 && then.goal() != Some(Goal::Need(hunger));
+        (stays && is_fed && body.position.surface == Surface::Ground).then_some(one)
     });
     let id = subject.unwrap().id().0;
 
