@@ -34,9 +34,10 @@ pub struct Body {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doing {
     Standing,
-    /// With the distance covered on this walk.
+    /// With the distance covered on this walk, and the speed as a multiple of the usual one.
     Walking {
         metres: f32,
+        pace: f32,
     },
     Performing {
         action: ActionId,
@@ -207,7 +208,9 @@ impl<'a> Villager<'a> {
         let (position, facing, metres) = presence.place(seconds);
         let doing = match presence.activity {
             Activity::Standing => Doing::Standing,
-            Activity::Walking { .. } => Doing::Walking { metres },
+            Activity::Walking { speed, .. } => {
+                Doing::Walking { metres, pace: speed / self.rules.scene.walking_speed() }
+            }
             Activity::Performing { action, since, .. } => Doing::Performing { action, since },
             Activity::Dead => Doing::Dead,
         };
