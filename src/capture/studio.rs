@@ -24,7 +24,7 @@ use bevy::{
 use image::RgbImage;
 
 use super::{CaptureError, Recorder, to_picture};
-use crate::view::{self, Opening, Pace};
+use crate::view::{self, Pace, Spectacle};
 
 /// Frames in a row with no shader left to compile, after which the picture is whole.
 const SETTLED_FRAMES: u32 = 3;
@@ -41,7 +41,7 @@ impl Studio {
     /// Returns once the first frame would be complete, with the village's clock untouched.
     /// `overlay` may add a panel.
     pub fn open(
-        opening: Opening,
+        spectacle: impl Spectacle,
         size: UVec2,
         overlay: impl FnOnce(&mut App),
     ) -> Result<Self, CaptureError> {
@@ -67,7 +67,7 @@ impl Studio {
         image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
         let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
 
-        opening.install(&mut app, RenderTarget::Image(target.clone().into()));
+        spectacle.install(&mut app, RenderTarget::Image(target.clone().into()));
         app.init_resource::<Recorder>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(WARM_UP_STEP));
         app.world_mut().resource_mut::<Pace>().fixed = Some(0.0);
@@ -84,14 +84,18 @@ impl Studio {
         self.app.world_mut()
     }
 
-    /// Runs the village on by `seconds` at 1x, and draws it.
-    pub fn frame(&mut self, seconds: f64) -> Result<RgbImage, CaptureError> {
-        let request = Screenshot::image(self.target.clone());
+    /// Draws a frame, `seconds` after the last, without fetching its picture.
+    pub fn rehearse(&mut self, seconds: f64) -> Result<(), CaptureError> {
         let world = self.app.world_mut();
         world.resource_mut::<Pace>().fixed = Some(seconds);
         world.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
-        let request = world.spawn(request).id();
-        self.update()?;
+        self.update()
+    }
+
+    /// Runs the village on by `seconds` at 1x, and draws it.
+    pub fn frame(&mut self, seconds: f64) -> Result<RgbImage, CaptureError> {
+        let request = self.app.world_mut().spawn(Screenshot::image(self.target.clone())).id();
+        self.rehearse(seconds)?;
 
         // Taking the picture from the renderer's channel spares drawing more frames until it comes.
         let started = Instant::now();

@@ -11,7 +11,7 @@ use bevy_egui::{
 };
 
 use super::{
-    Pace, Playback, Selection, ViewSystems, Village, Visitor, people::Actor, sight::is_in_sight,
+    Pace, Playback, Selection, ViewSystems, Village, Visitor, people::Actor, residents::Resident, sight::is_in_sight,
     visitor::EYE_HEIGHT,
 };
 
@@ -98,7 +98,7 @@ fn pick(
     mut selection: ResMut<Selection>,
     window: Single<(&Window, &CursorOptions), With<PrimaryWindow>>,
     camera: Single<(&Camera, &GlobalTransform)>,
-    actors: Query<&Actor>,
+    actors: Query<(&Resident, &Actor)>,
     buttons: Res<ButtonInput<MouseButton>>,
     egui: Res<EguiWantsInput>,
     village: Res<Village>,
@@ -120,9 +120,9 @@ fn pick(
             && ray.get_point(along).distance(point) < PICK_RADIUS.max(PICK_ANGLE * along)
             && is_in_sight(village.simulation.settlement(), ray.origin, point)
     };
-    let hits = actors.iter().filter_map(|actor| {
+    let hits = actors.iter().filter_map(|(resident, actor)| {
         let point = actor.outline()?.into_iter().find(|&point| is_hit(point))?;
-        Some((point.distance(ray.origin), actor.id))
+        Some((point.distance(ray.origin), resident.0))
     });
     // A click that misses keeps the selection, so that a near miss does not close the panel.
     if let Some((_, id)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -16,7 +16,7 @@ use bevy::{
 };
 use include_dir::{Dir, include_dir};
 
-use super::{Village, daylight::Daylight, finishes, people, quality::Anisotropy, sketch};
+use super::{daylight::Daylight, figure::{self, Figure}, finishes, people::Headcount, quality::Anisotropy, sketch};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
 
@@ -24,7 +24,7 @@ pub fn plugin(app: &mut App) {
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for file in SHADERS.files() {
         let name = file.path().to_string_lossy();
-        let shader = Shader::from_wgsl(String::from_utf8_lossy(file.contents()), name.clone());
+        let shader = Shader::from_wgsl(super::looks::dev(&name, &String::from_utf8_lossy(file.contents())), name.clone());
         shaders
             .insert(&shader_handle(&name), shader)
             .expect("a handle made from a UUID is always valid");
@@ -50,6 +50,9 @@ pub trait Shading: TypePath + Clone + Send + Sync {
     const CASTS_SHADOWS: bool = false;
     /// In the order of their shader locations.
     const ATTRIBUTES: &[MeshVertexAttribute] = &sketch::ATTRIBUTES;
+
+    /// Fits the pipeline to a kind of mesh.
+    fn adjust(_: &mut RenderPipelineDescriptor, _: &MeshVertexBufferLayoutRef) {}
 }
 
 #[derive(TypePath, Clone)]
@@ -86,7 +89,16 @@ pub struct Skin;
 impl Shading for Skin {
     const SHADER: &str = "person.wgsl";
     const CASTS_SHADOWS: bool = true;
-    const ATTRIBUTES: &[MeshVertexAttribute] = &people::ATTRIBUTES;
+    const ATTRIBUTES: &[MeshVertexAttribute] = &figure::ATTRIBUTES;
+
+    fn adjust(descriptor: &mut RenderPipelineDescriptor, layout: &MeshVertexBufferLayoutRef) {
+        if layout.0.contains(figure::PATTERN) {
+            // The inside of a skirt or a sleeve can be seen.
+            descriptor.primitive.cull_mode = None;
+            descriptor.vertex.shader_defs.push("OWN_SHAPE".into());
+            descriptor.fragment.iter_mut().for_each(|stage| stage.shader_defs.push("OWN_SHAPE".into()));
+        }
+    }
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -98,6 +110,8 @@ pub struct SceneMaterial<S: Shading> {
     finishes: Handle<Image>,
     #[storage(3, read_only)]
     crowd: Handle<ShaderBuffer>,
+    #[storage(4, read_only)]
+    nudges: Handle<ShaderBuffer>,
     shading: PhantomData<S>,
 }
 
@@ -134,9 +148,11 @@ impl<S: Shading> Material for SceneMaterial<S> {
     ) -> Result<(), SpecializedMeshPipelineError> {
         let attributes: Vec<_> = (0..)
             .zip(S::ATTRIBUTES)
+            .filter(|(_, attribute)| layout.0.contains(attribute.id))
             .map(|(location, attribute)| attribute.at_shader_location(location))
             .collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&attributes)?];
+        S::adjust(descriptor, layout);
         Ok(())
     }
 }
@@ -163,16 +179,19 @@ impl FromWorld for Materials {
                 daylight: like.daylight.clone(),
                 finishes: like.finishes.clone(),
                 crowd: like.crowd.clone(),
+                nudges: like.nudges.clone(),
                 shading: PhantomData,
             }))
         }
 
         let texture = finishes::texture(*world.resource::<Anisotropy>());
-        let crowd = vec![0; people::crowd_bytes(world.resource::<Village>())];
+        let crowd = vec![0; world.resource::<Headcount>().bytes()];
+        let nudges = ShaderBuffer::new(world.resource::<Figure>().nudges(), RenderAssetUsages::RENDER_WORLD);
         let mut buffers = world.resource_mut::<Assets<ShaderBuffer>>();
         let shared = SceneMaterial {
             daylight: buffers.add(ShaderBuffer::from(Daylight::default())),
-            crowd: buffers.add(ShaderBuffer::new(&crowd, RenderAssetUsages::default())),
+            crowd: buffers.add(ShaderBuffer::new(&crowd, RenderAssetUsages::RENDER_WORLD)),
+            nudges: buffers.add(nudges),
             finishes: world.resource_mut::<Assets<Image>>().add(texture),
             shading: PhantomData,
         };

@@ -1,17 +1,20 @@
 //! The village in three dimensions. It reads the model and advances its clock, and changes nothing
 //! else in it.
 
+pub mod booth;
 mod controls;
 mod daylight;
+pub mod figure;
 mod finishes;
 mod grid;
 mod land;
 mod looks;
 mod materials;
 mod noise;
-mod people;
+pub mod people;
 mod plants;
 mod quality;
+mod residents;
 mod sight;
 mod sketch;
 mod town;
@@ -27,18 +30,20 @@ use bevy::{
 };
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 
-pub use looks::{Looks, LooksError};
+pub use looks::{Looks, LooksError, Stance};
 pub use quality::{Adapter, Quality};
 pub use viewpoints::{ViewError, Viewpoint};
 pub use village::{Pace, Playback, Selection, Village};
 pub use visitor::Visitor;
 
 use crate::sim::Simulation;
-use visitor::Eye;
+use figure::Figure;
+use people::Headcount;
+pub use visitor::Eye;
 
 /// The phases of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum ViewSystems {
+pub enum ViewSystems {
     /// Keys and mouse move the visitor.
     Control,
     /// The model runs on.
@@ -49,46 +54,73 @@ enum ViewSystems {
     Stream,
     /// People and objects take on the model's state.
     Show,
+    /// People are posed and dressed.
+    Animate,
     Light,
 }
 
-/// Everything that the first frame is made from.
-pub struct Opening {
+/// What any picture is made from.
+pub struct Setting {
     pub simulation: Simulation,
     pub looks: Looks,
+    pub figure: Figure,
     pub adapter: Adapter,
     pub quality: Quality,
-    pub visitor: Visitor,
-    pub selection: Selection,
 }
 
-impl Opening {
-    /// Adds the view to an app that already has [`engine_plugins`]. Only a window takes input.
-    pub fn install(self, app: &mut App, target: RenderTarget) {
+impl Setting {
+    /// Adds the sky, the light, a camera and the means to draw `headcount` people.
+    fn install(self, app: &mut App, target: RenderTarget, headcount: Headcount) {
         use ViewSystems::*;
         app.insert_resource(Village::new(self.simulation))
             .insert_resource(self.looks)
+            .insert_resource(self.figure)
             .insert_resource(self.quality)
             .insert_resource(self.adapter.anisotropy())
-            .insert_resource(self.visitor)
-            .insert_resource(self.selection)
+            .insert_resource(headcount)
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
+            .init_resource::<Eye>()
             .init_schedule(EguiPrimaryContextPass)
-            .configure_sets(Update, (Control, Advance, Look, Stream, Show, Light).chain())
+            .configure_sets(Update, (Control, Advance, Look, Stream, Show, Animate, Light).chain())
             .add_plugins((
                 EguiPlugin::default(),
                 village::plugin,
                 materials::plugin,
-                visitor::plugin,
                 daylight::plugin,
-                land::plugin,
-                town::plugin,
                 people::plugin,
             ));
-        if matches!(target, RenderTarget::Window(_)) {
+        visitor::spawn_camera(app.world_mut(), target);
+    }
+}
+
+/// Something that can be drawn.
+pub trait Spectacle {
+    /// Adds it to an app that already has [`engine_plugins`].
+    fn install(self, app: &mut App, target: RenderTarget);
+}
+
+/// The village, as its first frame shows it.
+pub struct Opening {
+    pub setting: Setting,
+    pub visitor: Visitor,
+    pub selection: Selection,
+}
+
+impl Spectacle for Opening {
+    /// Only a window takes input.
+    fn install(self, app: &mut App, target: RenderTarget) {
+        let is_window = matches!(target, RenderTarget::Window(_));
+        let headcount = Headcount(self.setting.simulation.scene().population as usize);
+        self.setting.install(app, target, headcount);
+        app.insert_resource(self.visitor).insert_resource(self.selection).add_plugins((
+            visitor::plugin,
+            land::plugin,
+            town::plugin,
+            residents::plugin,
+        ));
+        if is_window {
             app.add_plugins(controls::plugin);
         }
-        visitor::spawn_camera(app.world_mut(), target);
     }
 }
 

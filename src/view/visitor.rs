@@ -23,7 +23,7 @@ const FIELD_OF_VIEW: f32 = 47.0;
 const FLYING: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Eye>().add_systems(Update, follow_visitor.in_set(ViewSystems::Look));
+    app.add_systems(Update, follow_visitor.in_set(ViewSystems::Look));
 }
 
 #[derive(Resource, Clone, Copy, Debug)]
@@ -70,12 +70,42 @@ impl Visitor {
 
 /// Where this frame is seen from.
 #[derive(Resource, Default)]
-pub(super) struct Eye {
+pub struct Eye {
     pub position: Vec3,
     pub forward: Vec3,
     /// Metres above whatever is underfoot.
     pub altitude: f32,
     pub indoors: bool,
+    /// The cosine and sine of the angle from the middle of the picture to a corner.
+    sides: Vec2,
+    /// How much larger things look than with the visitor's field of view.
+    pub zoom: f32,
+}
+
+impl Eye {
+    pub fn new(place: &Transform, lens: &Projection, altitude: f32, indoors: bool) -> Self {
+        let (fov, aspect) = match lens {
+            Projection::Perspective(lens) => (lens.fov, lens.aspect_ratio),
+            _ => (FIELD_OF_VIEW.to_radians(), 1.0),
+        };
+        let half_height = (fov / 2.0).tan();
+        Self {
+            position: place.translation,
+            forward: *place.forward(),
+            altitude,
+            indoors,
+            sides: Vec2::new(1.0, half_height * aspect.hypot(1.0)).normalize(),
+            zoom: (FIELD_OF_VIEW.to_radians() / 2.0).tan() / half_height,
+        }
+    }
+
+    /// Whether any of a ball may be in the picture.
+    pub fn may_see(&self, centre: Vec3, radius: f32) -> bool {
+        let offset = centre - self.position;
+        let ahead = offset.dot(self.forward);
+        let aside = (offset.length_squared() - ahead * ahead).max(0.0).sqrt();
+        aside * self.sides.x - ahead * self.sides.y < radius
+    }
 }
 
 pub(super) fn spawn_camera(world: &mut World, target: RenderTarget) {
@@ -108,17 +138,14 @@ pub(super) fn spawn_camera(world: &mut World, target: RenderTarget) {
 }
 
 fn follow_visitor(
-    mut camera: Single<&mut Transform, With<Camera3d>>,
+    camera: Single<(&mut Transform, &Projection), With<Camera3d>>,
     mut eye: ResMut<Eye>,
     visitor: Res<Visitor>,
     village: Res<Village>,
 ) {
+    let (mut camera, lens) = camera.into_inner();
     camera.translation = visitor.eye(village.simulation.settlement());
     camera.rotation = Quat::from_euler(EulerRot::YXZ, -visitor.yaw, visitor.pitch, 0.0);
-    *eye = Eye {
-        position: camera.translation,
-        forward: *camera.forward(),
-        altitude: visitor.eye_height,
-        indoors: matches!(visitor.position.surface, Surface::Room(..)),
-    };
+    let indoors = matches!(visitor.position.surface, Surface::Room(..));
+    *eye = Eye::new(&camera, lens, visitor.eye_height, indoors);
 }

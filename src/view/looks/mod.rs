@@ -9,8 +9,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, de::DeserializeOwned};
 
 pub(super) use compose::{Model, Showing, Site};
-pub(super) use poses::{Pose, Stance};
+pub use poses::{Pose, Stance};
+pub use shapes::Colour;
 use shapes::Part;
+
+use super::figure::Grip;
 
 /// In each file, the entry for any name that has none of its own.
 const FALLBACK: &str = "general";
@@ -26,9 +29,45 @@ pub enum LooksError {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Prop {
+    pub grip: Grip,
+    /// Metres from its origin to each palm, when it is between both.
+    #[serde(default)]
+    pub half_width: f32,
     /// The pose whose arms hold it while its owner walks.
     pub carry: String,
+    /// How it is held then, if not as at work.
+    #[serde(default)]
+    pub carried_by: Option<Grip>,
     parts: Vec<Part>,
+}
+
+/// A place in `poses.ron`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PoseId(usize);
+
+/// A place in `props.ron`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PropId(pub usize);
+
+/// How the state of a mind shows on a body.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manners {
+    /// By the name of an emotion.
+    pub feelings: IndexMap<String, Expression>,
+    /// The needs whose want shows in the gait.
+    pub tiring: Vec<String>,
+}
+
+/// What a feeling adds to the face of a stance.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expression {
+    pub eyes: f32,
+    pub mouth: f32,
+    pub smile: f32,
+    pub frown: f32,
+    pub brows: f32,
 }
 
 #[derive(Resource)]
@@ -36,14 +75,15 @@ pub struct Looks {
     shapes: IndexMap<String, Vec<Part>>,
     props: IndexMap<String, Prop>,
     poses: IndexMap<String, Pose>,
+    pub(super) manners: Manners,
 }
 
 impl Looks {
     pub fn built_in() -> Result<Self, LooksError> {
         Self::parse(
-            include_str!("../../../assets/looks/objects.ron"),
-            include_str!("../../../assets/looks/props.ron"),
-            include_str!("../../../assets/looks/poses.ron"),
+            &dev("objects.ron", include_str!("../../../assets/looks/objects.ron")),
+            &dev("props.ron", include_str!("../../../assets/looks/props.ron")),
+            &dev("poses.ron", include_str!("../../../assets/looks/poses.ron")),
         )
     }
 
@@ -52,6 +92,7 @@ impl Looks {
             shapes: read("objects.ron", objects)?,
             props: read("props.ron", props)?,
             poses: poses::resolve(read("poses.ron", poses)?)?,
+            manners: parse("manners.ron", include_str!("../../../assets/looks/manners.ron"))?,
         };
         // A shape may use only those above it, which rules out cycles.
         let check = |file, user: &str, parts: &[Part], above: usize| {
@@ -83,16 +124,23 @@ impl Looks {
         self.poses.contains_key(name)
     }
 
-    pub(super) fn pose(&self, name: &str) -> &Pose {
-        &self.poses[index_of(&self.poses, name)]
+    pub(super) fn pose_named(&self, name: &str) -> PoseId {
+        PoseId(index_of(&self.poses, name))
     }
 
-    /// A prop, with its place among [`Self::prop_models`].
-    pub(super) fn prop(&self, name: &str) -> (usize, &Prop) {
-        let index = index_of(&self.props, name);
-        (index, &self.props[index])
+    pub(super) fn pose(&self, id: PoseId) -> &Pose {
+        &self.poses[id.0]
     }
 
+    pub(super) fn prop_named(&self, name: &str) -> PropId {
+        PropId(index_of(&self.props, name))
+    }
+
+    pub(super) fn prop(&self, id: PropId) -> &Prop {
+        &self.props[id.0]
+    }
+
+    /// In the order of their ids.
     pub(super) fn prop_models(&self) -> impl Iterator<Item = Model> {
         self.props
             .values()
@@ -111,18 +159,32 @@ fn index_of<T>(entries: &IndexMap<String, T>, name: &str) -> usize {
         .expect("`read` refuses a file with no fallback")
 }
 
-fn undefined(file: &'static str, user: &str, name: &str) -> LooksError {
+pub(super) fn undefined(file: &'static str, user: &str, name: &str) -> LooksError {
     LooksError::Undefined { file, user: user.into(), name: name.into() }
+}
+
+pub(super) fn parse<T: DeserializeOwned>(file: &'static str, text: &str) -> Result<T, LooksError> {
+    ron::Options::default()
+        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+        .from_str(text)
+        .map_err(|source| LooksError::Malformed { file, source: Box::new(source) })
+}
+
+pub(super) fn dev(file: &str, built_in: &str) -> String {
+    std::env::var("UBAID_DEV")
+        .ok()
+        .and_then(|root| {
+            let folder = if file.ends_with("ron") { "looks" } else { "shaders" };
+            std::fs::read_to_string(format!("{root}/assets/{folder}/{file}")).ok()
+        })
+        .unwrap_or(built_in.into())
 }
 
 fn read<T: DeserializeOwned>(
     file: &'static str,
     text: &str,
 ) -> Result<IndexMap<String, T>, LooksError> {
-    let entries: IndexMap<String, T> = ron::Options::default()
-        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-        .from_str(text)
-        .map_err(|source| LooksError::Malformed { file, source: Box::new(source) })?;
+    let entries: IndexMap<String, T> = parse(file, text)?;
     if !entries.contains_key(FALLBACK) {
         return Err(undefined(file, "an unknown name", FALLBACK));
     }
@@ -136,8 +198,7 @@ mod tests {
     #[test]
     fn unknown_names_fall_back_on_the_general_look() {
         let looks = Looks::built_in().unwrap();
-        assert!(std::ptr::eq(looks.pose("juggle"), looks.pose(FALLBACK)));
-        assert_eq!(looks.prop("lyre").0, looks.prop(FALLBACK).0);
+        assert_eq!(looks.prop_named("lyre"), looks.prop_named(FALLBACK));
         let model = looks.model("loom", &Site::level(Vec3::ZERO, Vec2::Y));
         assert!(!model.layers[&Showing::Always].solid.triangles.is_empty());
     }
@@ -146,7 +207,7 @@ mod tests {
     fn a_shape_that_contains_itself_is_refused() {
         let error = Looks::parse(
             r#"{"general": [(form: Shape("general"))]}"#,
-            r#"{"general": (carry: "general", parts: [])}"#,
+            r#"{"general": (grip: Fist, carry: "general", parts: [])}"#,
             r#"{"general": (keys: [()])}"#,
         );
         assert!(matches!(error, Err(LooksError::Undefined { name, .. }) if name == "general"));

@@ -20,6 +20,9 @@ macro_rules! stance {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct Key {
+            /// The time to the next key, against that of the others.
+            #[serde(default)]
+            beats: Option<f32>,
             $(#[serde(default)] $field: Option<$type>,)*
         }
 
@@ -39,31 +42,70 @@ macro_rules! stance {
 
 stance! {
     /// Midway between the hip joints.
-    hips: Vec3 = Vec3::new(0.0, 0.855, 0.0),
-    /// The forward tilt of the pelvis.
+    hips: Vec3 = Vec3::new(0.0, 0.857, 0.0),
+    /// The pelvis: tilted forward, turned to the left, and dropped to the left.
     lean: f32 = 0.0,
-    /// The forward bend of the chest, on top of `lean`.
+    turn: f32 = 0.0,
+    tilt: f32 = 0.0,
+    /// About the spine, to the left, which lays a lying body on its side.
+    roll: f32 = 0.0,
+    /// The chest, on top of the pelvis: forward, turned to the left, and over to the left.
     bend: f32 = 0.0,
-    /// The turn of the chest to the left.
     twist: f32 = 0.0,
+    sway: f32 = 0.0,
     /// Down, and to the left.
     head: Vec2 = Vec2::ZERO,
-    /// The wrists.
-    left_hand: Vec3 = Vec3::new(0.225, 0.82, 0.04),
-    right_hand: Vec3 = Vec3::new(-0.225, 0.82, 0.04),
+    /// The head, toward the left shoulder.
+    cock: f32 = 0.0,
+    /// The middle of each palm, or of each fist.
+    left_hand: Vec3 = Vec3::new(0.205, 0.735, 0.045),
+    right_hand: Vec3 = Vec3::new(-0.205, 0.735, 0.045),
+    /// The way that each palm faces; with no length, as it falls.
+    left_palm: Vec3 = Vec3::ZERO,
+    right_palm: Vec3 = Vec3::ZERO,
+    /// 0 is a flat hand and 1 is a fist.
+    curl: Vec2 = Vec2::splat(0.24),
+    /// 1 straightens the forefinger.
+    pointing: Vec2 = Vec2::ZERO,
+    /// 0 lets an elbow hang, and 1 holds it out to the side.
+    elbows: Vec2 = Vec2::ZERO,
+    /// At 0 the hands' points are fitted to the body; at 1 they stay put, as on a quern.
+    anchored: f32 = 0.0,
     /// The ankles.
-    left_foot: Vec3 = Vec3::new(0.1, 0.07, 0.0),
-    right_foot: Vec3 = Vec3::new(-0.1, 0.07, 0.0),
+    left_foot: Vec3 = Vec3::new(0.09, 0.07, -0.01),
+    right_foot: Vec3 = Vec3::new(-0.09, 0.07, -0.01),
     /// How far each foot points down.
     toes: Vec2 = Vec2::ZERO,
-    /// How far the knees splay: 0 is straight ahead and 1 is half a right angle.
-    knees: f32 = 0.1,
-    /// The way that the prop's +y points.
+    /// How far each knee splays: 0 is straight ahead and 1 is half a right angle.
+    knees: Vec2 = Vec2::splat(0.1),
+    /// The way that +y points, of the prop in the right hand and of that in the left.
     tool: Vec3 = Vec3::Y,
-    /// 0 holds the prop in the right hand, and 1 between both.
+    left_tool: Vec3 = Vec3::Y,
+    /// Stretches the prop along its own axes, as a net opens.
+    tool_size: Vec3 = Vec3::ONE,
+    /// 1 holds the prop between both palms, midway between the hands' points.
     both_hands: f32 = 0.0,
+    /// 1 puts the left fist on the prop's shaft too, `left_grip` metres along it.
+    haft: f32 = 0.0,
+    left_grip: f32 = 0.3,
     /// 1 is open and 0 is shut.
     eyes: f32 = 1.0,
+    /// The face, each from 0 to 1; below 0, `smile` turns the mouth down.
+    mouth: f32 = 0.0,
+    smile: f32 = 0.0,
+    frown: f32 = 0.0,
+    brows: f32 = 0.0,
+    /// How much the mouth moves in speech.
+    speech: f32 = 0.0,
+    /// How free the head is to turn to a partner or a passer-by.
+    attention: f32 = 1.0,
+}
+
+impl Stance {
+    /// The ways that the props point, in the left hand and in the right.
+    pub fn tools(&self) -> [Vec3; 2] {
+        [self.left_tool, self.tool].map(|tool| tool.normalize_or(Vec3::Y))
+    }
 }
 
 #[derive(Deserialize)]
@@ -74,6 +116,10 @@ pub(super) struct WrittenPose {
     from: Option<String>,
     #[serde(default = "unhurried")]
     seconds: f32,
+    #[serde(default)]
+    apart: Option<f32>,
+    #[serde(default)]
+    shown: usize,
     keys: Vec<Key>,
 }
 
@@ -81,18 +127,25 @@ fn unhurried() -> f32 {
     5.0
 }
 
-/// A loop through evenly spaced keys.
+/// A loop through keys.
 pub struct Pose {
-    seconds: f32,
-    keys: Vec<Stance>,
+    pub seconds: f32,
+    /// The metres from a partner that it is made for.
+    pub apart: Option<f32>,
+    /// The seconds at which it is most itself, for a still.
+    pub telling: f32,
+    /// Each with the share of the loop at which it is reached.
+    keys: Vec<(f32, Stance)>,
 }
 
 impl Pose {
     pub fn at(&self, seconds: f64) -> Stance {
-        let progress =
-            (seconds / f64::from(self.seconds)).rem_euclid(1.0) as f32 * self.keys.len() as f32;
-        let key = |ahead: usize| &self.keys[(progress as usize + ahead) % self.keys.len()];
-        key(0).blend(key(1), crate::view::noise::ramp(0.0, 1.0, progress.fract()))
+        let share = (seconds / f64::from(self.seconds)).rem_euclid(1.0) as f32;
+        let next = self.keys.partition_point(|key| key.0 <= share);
+        let (from, left) = &self.keys[next - 1];
+        let (to, coming) =
+            self.keys.get(next).map_or((1.0, &self.keys[0].1), |(at, stance)| (*at, stance));
+        left.blend(coming, crate::view::noise::ramp(*from, to, share))
     }
 }
 
@@ -104,19 +157,22 @@ pub(super) fn resolve(
     for (name, pose) in written {
         let mut stance = match &pose.from {
             Some(from) => {
-                poses.get(from).ok_or_else(|| undefined("poses.ron", &name, from))?.keys[0]
+                poses.get(from).ok_or_else(|| undefined("poses.ron", &name, from))?.keys[0].1
             }
             None => Stance::STANDING,
         };
-        let mut keys = Vec::new();
+        let beats = |key: &Key| key.beats.unwrap_or(1.0);
+        let total: f32 = pose.keys.iter().map(beats).sum();
+        let (mut keys, mut share) = (Vec::new(), 0.0);
         for key in &pose.keys {
             stance = stance.changed_by(key);
-            keys.push(stance);
+            keys.push((share, stance));
+            share += beats(key) / total;
         }
-        if keys.is_empty() {
-            keys.push(stance);
-        }
-        poses.insert(name, Pose { seconds: pose.seconds, keys });
+        let shown = keys.get(pose.shown);
+        let shown = shown.ok_or_else(|| undefined("poses.ron", &name, "the key that is shown"))?;
+        let telling = shown.0 * pose.seconds;
+        poses.insert(name, Pose { seconds: pose.seconds, apart: pose.apart, telling, keys });
     }
     Ok(poses)
 }

@@ -1,90 +1,187 @@
-//! What a villager's genes make of the shared figure.
+//! What a person's genes, sex, age and standing make of the shared figure.
 
-use bevy::prelude::*;
+use bevy::{math::curve::UnevenSampleAutoCurve, prelude::*};
+use rand::RngExt;
 
-use super::{
-    body::Outfit,
-    figure::{Dye, Morph},
-    skeleton::{Proportions, STATURE},
-};
+use super::Gait;
 use crate::{
-    genetics::Sex,
+    content::{Founder, RoleId, Scene, Seed},
+    genetics::{Genome, Sex},
     sim::Villager,
-    view::{noise::ramp, sketch::rgb},
+    view::{
+        figure::{Figure, Frame, Outfit, STATURE, Silhouette, Stuff},
+        looks::Colour,
+        noise::ramp,
+        sketch::rgb,
+    },
 };
 
-/// Undyed linen and wool, hide, and ochre, in the order of the `cloth_tint` gene. None is near
-/// the colour of skin, which would look like no clothes at all.
-const CLOTHS: [u32; 6] = [0x4c4238, 0xd8ccb0, 0xbfa858, 0xded3ba, 0x8c3630, 0xc9bb9a];
-const TRIMS: [u32; 5] = [0x9c4630, 0x4a3a2c, 0xb5853c, 0x7d3a2e, 0x6a6e48];
+/// Height at each age, as a share of a grown person's.
+const GROWTH: [(f32, f32); 7] =
+    [(0.0, 0.32), (2.0, 0.52), (4.0, 0.62), (8.0, 0.77), (13.0, 0.92), (17.0, 1.0), (80.0, 0.98)];
+/// A woman's height, against that of a man with her genes.
+const WOMAN: f32 = 0.935;
+/// The age at which founders are drawn.
+const PRIME: u8 = 30;
+
+/// All that someone's looks come from.
+#[derive(Clone)]
+pub struct Likeness {
+    pub genome: Genome,
+    pub sex: Sex,
+    /// Years.
+    pub age: u8,
+    pub role: Option<RoleId>,
+    /// From 0 to 1.
+    pub standing: f32,
+    /// Decides their taste in dress.
+    pub taste: Seed,
+}
+
+impl Likeness {
+    /// Standing comes with years, and in part by chance of birth that a household shares.
+    pub fn of(villager: &Villager, scene: &Scene) -> Self {
+        let house = scene.seed.named("standing").numbered(villager.home().0.into());
+        let years = ramp(15.0, 65.0, villager.age().into());
+        Self {
+            genome: villager.genome().clone(),
+            sex: villager.sex(),
+            age: villager.age(),
+            role: Some(villager.role()),
+            standing: years.midpoint(house.stream().random()),
+            taste: scene.seed.named("taste").numbered(villager.id().0.into()),
+        }
+    }
+
+    pub fn of_founder(founder: &Founder, scene: &Scene) -> Self {
+        Self {
+            genome: Genome::of(founder),
+            sex: Sex::Female,
+            age: PRIME,
+            role: None,
+            standing: 1.0,
+            taste: scene.seed.named("taste").named(&founder.name),
+        }
+    }
+
+    fn gene(&self, scene: &Scene, name: &str) -> Option<f32> {
+        scene.genetics.genes.id(name).map(|gene| self.genome.value(gene))
+    }
+
+    /// A trait by the name that the files of looks use: a gene from -1 to 1, or else from 0 to 1.
+    fn trait_named(&self, scene: &Scene, name: &str) -> f32 {
+        let (age, male) = (f32::from(self.age), f32::from(self.sex == Sex::Male));
+        match name {
+            "always" => 1.0,
+            "male" => male,
+            "female" => 1.0 - male,
+            "man" => male * ramp(12.0, 21.0, age),
+            "woman" => (1.0 - male) * ramp(11.0, 19.0, age),
+            "child" => ((17.0 - age) / 13.0).max(0.0),
+            "old" => ramp(35.0, 76.0, age),
+            "standing" => self.standing,
+            _ => match name.strip_prefix("role:") {
+                Some(role) => f32::from(self.role.is_some_and(|own| scene.roles.name(own) == role)),
+                None => self.gene(scene, name).map_or(0.0, |at| (2.0 * at - 1.0).clamp(-1.0, 1.0)),
+            },
+        }
+    }
+}
 
 pub struct Appearance {
+    pub frame: Frame,
     pub outfit: Outfit,
-    pub scale: f32,
-    pub proportions: Proportions,
-    /// Colours by [`Dye`], with the strength of each [`Morph`] in `w`.
-    pub looks: [Vec4; 6],
+    pub silhouette: Silhouette,
+    /// Of each morph.
+    pub(super) strengths: Vec<f32>,
+    /// Skin, hair, three cloths and the iris, as `person.wgsl` unpacks them.
+    pub(super) colours: [u32; 6],
+    /// The figures that `face.wgsl` paints the face from.
+    pub(super) face: [[f32; 4]; 3],
+    /// The smile of their face at rest.
+    pub(super) cheer: f32,
+    old: f32,
 }
 
 impl Appearance {
-    pub fn of(villager: &Villager) -> Self {
-        let factor = |gene| villager.gene(gene).unwrap_or(1.0).clamp(0.6, 1.5);
-        let share = |gene| villager.gene(gene).unwrap_or(0.5).clamp(0.0, 1.0);
-        let is_woman = villager.sex() == Sex::Female;
-        let by_sex = |man: f32, woman: f32| if is_woman { woman } else { man };
-        let age = f32::from(villager.age());
-        let grown = 0.45.lerp(1.0, (age / 17.0).min(1.0));
+    pub fn new(who: &Likeness, scene: &Scene, figure: &Figure) -> Self {
+        let of = |name: &str| who.trait_named(scene, name);
+        let share = |name: &str| 0.5 + 0.5 * of(name);
+        let whim = |name: &str| who.taste.named(name).stream().random_range(-1.0..1.0_f32);
+        let (age, old, man) = (f32::from(who.age), of("old"), of("man"));
 
-        // The gene's leading digit picks the cloth and the next picks the trim, so that a narrow
-        // range of it still dresses a village in many colours.
-        let tint = share("cloth_tint");
-        let pick =
-            |colours: &[u32], turns: f32| rgb(colours[(tint * turns) as usize % colours.len()]);
-        let beard = by_sex(ramp(0.3, 0.8, share("beard")), 0.0) * f32::from(age > 17.0);
-        let hair = rgb(0x1a130f)
-            .lerp(rgb(0x4a2f1c), share("hair_shade"))
-            .lerp(rgb(0x9a948c), 0.8 * ramp(45.0, 70.0, age));
+        let strengths = figure.shaping.strengths(&of);
+        let mut frame = figure.frame(&strengths);
+        let growth = UnevenSampleAutoCurve::new(GROWTH).expect("there are ages enough");
+        let height = who.gene(scene, "stature").unwrap_or(STATURE).clamp(0.5, 2.5)
+            * growth.sample_clamped(age)
+            * 1.0.lerp(WOMAN, of("woman"));
+        frame.scale = height / frame.height();
+        frame.stoop = old * old * (22.0 - 9.0 * of("posture")) - 3.0 * of("posture");
 
-        let mut looks = [Vec4::new(1.0, 1.0, 1.0, 0.0); 6];
-        for (dye, colour) in [
-            (Dye::Skin, rgb(0xba8862).lerp(rgb(0x80553a), share("skin_tone"))),
-            (Dye::Hair, hair),
-            (Dye::Cloth, pick(&CLOTHS, 14.0)),
-            (Dye::Trim, pick(&TRIMS, 57.0)),
-        ] {
-            looks[dye as usize] = colour.extend(0.0);
-        }
-        for (morph, strength) in [
-            (Morph::Nose, factor("nose") - by_sex(1.0, 1.08)),
-            (
-                Morph::LongHair,
-                by_sex(
-                    0.65 * ramp(0.35, 1.0, share("hair_length")),
-                    0.6 + 0.5 * share("hair_length"),
-                ),
-            ),
-            (Morph::Beard, if beard > 0.0 { 0.4 + 0.6 * beard } else { 0.0 }),
-            (Morph::Stubble, f32::from(beard > 0.0)),
-        ] {
-            looks[morph as usize].w = strength;
-        }
+        let skin = rgb(0xc4946c).lerp(rgb(0x7f5338), share("skin_tone"))
+            * Vec3::ONE.lerp(Vec3::new(1.07, 0.97, 0.9), of("skin_warmth"));
+        let hair = rgb(0x4e3522).lerp(rgb(0x16110f), share("hair_shade").sqrt())
+            + Vec3::new(0.045, 0.008, 0.0) * share("hair_red").powi(2);
+        let grey = ramp(42.0, 74.0, age + 12.0 * of("greying"));
+        let iris = rgb(0x8a6630).lerp(rgb(0x2c190f), share("eye_colour").sqrt());
+        let pick = |name: &str, colours: &[Colour]| {
+            colours[((0.5 + 0.5 * whim(name)) * colours.len() as f32) as usize % colours.len()].0
+        };
+        let wardrobe = &figure.wardrobe;
+        let colours = [
+            skin,
+            hair.lerp(rgb(0xb0aaa2), grey * grey),
+            pick("cloth", &wardrobe.cloths),
+            pick("trim", &wardrobe.trims),
+            pick("wrap", &wardrobe.wraps),
+            iris,
+        ];
+        let outfit = wardrobe.choose(&of, whim);
         Self {
-            outfit: match (is_woman, (tint * 131.0) as u32 % 2) {
-                (true, _) => Outfit::Dress,
-                (false, 0) => Outfit::Kilt,
-                (false, _) => Outfit::Shawl,
-            },
-            scale: villager.gene("stature").unwrap_or(STATURE).clamp(0.5, 2.5) / STATURE
-                * by_sex(1.0, 0.94)
-                * grown,
-            proportions: Proportions {
-                girth: factor("build") * by_sex(1.04, 0.96),
-                shoulders: factor("shoulders").sqrt() * by_sex(1.02, 0.93),
-                hips: factor("hips").sqrt() * by_sex(0.96, 1.04),
-                head: factor("head_size").sqrt() * 1.03 / grown.sqrt(),
-                legs: factor("leg_length").sqrt(),
-            },
-            looks,
+            frame,
+            outfit,
+            silhouette: figure.silhouette(outfit),
+            strengths,
+            colours: colours.map(pack),
+            face: [
+                [
+                    of("eye_opening") + 0.7 * of("child") - 0.9 * old - 0.3 * man,
+                    of("eye_tilt") - 0.5 * old,
+                    0.7 * of("brow_thickness") + 0.8 * man - 0.5 * of("child") - 0.3,
+                    of("brow_arch") + 0.4 * of("woman") - 0.3 * man,
+                ],
+                [share("lip_colour") * (1.0 - 0.5 * man), man * share("beard"), old, share("freckles")],
+                [grey, share("hair_curl"), 0.5 + 0.5 * whim("border"), of("woman")],
+            ],
+            cheer: 0.2 + 0.25 * whim("cheer"),
+            old,
         }
     }
+
+    /// Metres.
+    pub fn height(&self) -> f32 {
+        self.frame.height() * self.frame.scale
+    }
+
+    /// The length of their legs in the world, against the modelled ones.
+    pub fn legs(&self) -> f32 {
+        self.frame.legs() * self.frame.scale
+    }
+
+    /// At `speed` metres a second.
+    pub fn gait(&self, speed: f32, tiredness: f32) -> Gait {
+        Gait::new(speed, self.legs(), self.old, tiredness)
+    }
+
+    /// Linear colour.
+    pub fn colour(&self, stuff: Stuff) -> Vec3 {
+        let bytes = self.colours[(stuff as usize).min(Stuff::Wrap as usize)].to_le_bytes();
+        (Vec4::from(bytes.map(f32::from)).xyz() / 255.0).powf(2.0)
+    }
+}
+
+/// A byte for the square root of each channel, which spends them where the eye can tell.
+fn pack(colour: Vec3) -> u32 {
+    u32::from_le_bytes((colour.map(f32::sqrt) * 255.0).round().extend(0.0).as_u8vec4().into())
 }

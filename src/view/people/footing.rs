@@ -3,15 +3,12 @@
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
 
 use super::Actor;
-use crate::{
-    settlement::{Position, Settlement, Surface},
-    view::{
-        Eye,
-        looks::Stance,
-        materials::Materials,
-        noise::ramp,
-        sketch::{Billboard, Sketch, Vertex, lift},
-    },
+use crate::view::{
+    Eye,
+    looks::Stance,
+    materials::Materials,
+    noise::ramp,
+    sketch::{Billboard, Sketch, Vertex, lift},
 };
 
 /// Metres within which people darken the ground.
@@ -19,15 +16,6 @@ const SHADE_RANGE: f32 = 25.0;
 /// Half the side of a patch of shade, and its height, which clears a mat.
 const SHADE_REACH: f32 = 0.5;
 const SHADE_HEIGHT: f32 = 0.045;
-
-/// Metres of rise for each metre east and south.
-pub fn slope(settlement: &Settlement, position: Position) -> Vec2 {
-    if position.surface != Surface::Ground {
-        return Vec2::ZERO;
-    }
-    let height = |offset: Vec2| settlement.terrain.height(position.point + offset);
-    Vec2::from([Vec2::X, Vec2::Y].map(|axis| height(axis * 0.5) - height(axis * -0.5)))
-}
 
 /// Whoever sits or lies tilts with the slope; whoever stands stays upright and bends a knee.
 pub fn plant(mut stance: Stance, turn: Quat, slope: Vec2) -> (Stance, Quat) {
@@ -63,12 +51,12 @@ pub fn shade_ground(
     for (actor, transform) in &actors {
         let feet = transform.translation;
         let strength = ramp(SHADE_RANGE, 0.7 * SHADE_RANGE, feet.distance(eye.position));
-        let Some(drawn) = actor.drawn.as_ref().filter(|_| strength > 0.0) else {
+        let Some(cue) = actor.cue.as_ref().filter(|_| strength > 0.0) else {
             continue;
         };
         sketch.quad(|uv| {
             let offset = Vec2::new(uv.x, 1.0 - 2.0 * uv.y) * SHADE_REACH;
-            let position = feet + lift(offset, SHADE_HEIGHT + offset.dot(drawn.slope));
+            let position = feet + lift(offset, SHADE_HEIGHT + offset.dot(cue.slope));
             Vertex {
                 position,
                 uv,

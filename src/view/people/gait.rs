@@ -1,50 +1,122 @@
-//! The walk, as a function of distance, so that a planted foot stays where it was put.
+//! Walking and running, as functions of distance, so that a planted foot stays where it was put.
 
 use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 
-use crate::view::{looks::Stance, noise::ramp};
+use crate::view::{figure::Side, looks::Stance, noise::ramp};
 
-/// Metres in two steps.
-const STRIDE: f32 = 1.2;
-/// The share of a stride for which a foot is on the ground.
-const PLANTED: f32 = 0.57;
-/// How far ahead of the hips the heel lands, in metres.
-const LANDING: f32 = 0.28;
+/// Legs of the modelled length break into a run at this many metres a second.
+const RUNNING_FROM: f32 = 2.1;
+/// From the hip to the ankle, with the knee all but straight.
+const REACH: f32 = 0.786;
+/// From the ankle to the two points that a foot rocks on.
+const HEEL: Vec3 = Vec3::new(0.0, -0.07, -0.04);
+const BALL: Vec3 = Vec3::new(0.0, -0.054, 0.12);
 
-/// The left heel lands at 0 metres.
-pub fn walk(metres: f32) -> Stance {
-    let phase = (metres / STRIDE).rem_euclid(1.0);
-    let (left_foot, left_toes) = foot(phase);
-    let (right_foot, right_toes) = foot((phase + 0.5).fract());
-    let (sway, swing) = (phase * TAU).sin_cos();
-    let hand = |side: f32| {
-        let ahead = -side * swing;
-        Vec3::new(side * 0.22, 0.82 + 0.04 * ahead.max(0.0), 0.05 + 0.17 * ahead)
-    };
-    Stance {
-        hips: Vec3::new(0.014 * sway, 0.83 - 0.02 * (2.0 * phase * TAU).cos(), 0.0),
-        lean: 3.0,
-        twist: 6.0 * swing,
-        head: Vec2::new(0.0, -5.0 * swing),
-        left_hand: hand(1.0),
-        right_hand: hand(-1.0),
-        left_foot,
-        right_foot: right_foot * Vec3::new(-1.0, 1.0, 1.0),
-        toes: Vec2::new(left_toes, right_toes),
-        knees: 0.03,
-        ..Stance::STANDING
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gait {
+    pub is_running: bool,
+    /// Each from 0 to 1.
+    age: f32,
+    tiredness: f32,
+    /// The length of the legs in the world, against the modelled ones.
+    legs: f32,
 }
 
-/// The left ankle, and the degrees by which its foot points down.
-fn foot(phase: f32) -> (Vec3, f32) {
-    let swung = ((phase - PLANTED) / (1.0 - PLANTED)).max(0.0);
-    // Over the ground the foot rests, then moves one stride; the body passes at a steady rate.
-    let ahead = LANDING + STRIDE * (ramp(0.0, 1.0, swung) - phase);
-    let heel_up = ramp(0.38, PLANTED + 0.05, phase) * ramp(0.9, 0.1, swung);
-    let toes_up = ramp(0.08, 0.0, phase) + ramp(0.6, 1.0, swung);
-    let height = 0.07 + 0.095 * heel_up + 0.04 * (swung * PI).sin();
-    (Vec3::new(0.075, height, ahead + 0.045 * heel_up), 45.0 * heel_up - 14.0 * toes_up)
+/// Where a foot would be if it stayed flat, and how far through its swing it is; 0 while planted.
+#[derive(Clone, Copy)]
+pub struct Tread {
+    pub place: Vec3,
+    pub swung: f32,
+}
+
+impl Gait {
+    /// `speed` is metres a second.
+    pub fn new(speed: f32, legs: f32, age: f32, tiredness: f32) -> Self {
+        Self { is_running: speed / legs > RUNNING_FROM, age, tiredness, legs }
+    }
+
+    /// That of the modelled body, young and rested.
+    pub fn plain(is_running: bool) -> Self {
+        Self { is_running, age: 0.0, tiredness: 0.0, legs: 1.0 }
+    }
+
+    fn by_pace<T>(&self, walking: T, running: T) -> T {
+        if self.is_running { running } else { walking }
+    }
+
+    /// Two steps, in the measures of the modelled body.
+    fn stride(&self) -> f32 {
+        self.by_pace(1.22, 1.85) * (1.0 - 0.2 * self.age) * (1.0 - 0.12 * self.tiredness)
+    }
+
+    /// The share of a stride that is done after these metres; the left heel lands at 0.
+    pub fn phase(&self, metres: f32) -> f32 {
+        (metres / (self.stride() * self.legs)).rem_euclid(1.0)
+    }
+
+    /// The left foot and the right.
+    pub fn treads(&self, phase: f32) -> [Tread; 2] {
+        let planted = self.by_pace(0.6, 0.35);
+        Side::BOTH.map(|side| {
+            let phase = (phase + 0.5 * side as u8 as f32).fract();
+            let swung = ((phase - planted) / (1.0 - planted)).max(0.0);
+            // Over the ground the foot rests, then moves one stride; the body passes steadily.
+            let ahead = self.stride() * (0.39 * planted + ramp(0.0, 1.0, swung) - phase);
+            let apart = self.by_pace(0.065, 0.05) + 0.025 * self.age;
+            Tread { place: side.of(Vec3::new(apart, 0.07, ahead)), swung }
+        })
+    }
+
+    /// The ankle, and the degrees by which its foot points down.
+    fn foot(&self, tread: Tread, phase: f32) -> (Vec3, f32) {
+        let planted = self.by_pace(0.6, 0.35);
+        let spring = 1.0 - 0.45 * self.age.max(self.tiredness);
+        let pushing = ramp(0.52 * planted, planted + 0.07, phase) * ramp(0.85, 0.15, tread.swung);
+        let landing = ramp(0.15 * planted, 0.0, phase) + ramp(0.55, 1.0, tread.swung);
+        let toes = (self.by_pace(58.0, 70.0) * pushing - self.by_pace(17.0, 6.0) * landing) * spring;
+        let pivot = if toes > 0.0 { BALL } else { HEEL };
+        let rocked = pivot - Quat::from_rotation_x(toes.to_radians()) * pivot;
+        let lift = self.by_pace(0.035, 0.24) * spring * (tread.swung.powf(0.8) * PI).sin();
+        (tread.place + rocked + Vec3::Y * lift, toes)
+    }
+
+    pub fn stance(&self, phase: f32) -> Stance {
+        let treads = self.treads(phase);
+        let feet = [0, 1].map(|foot| self.foot(treads[foot], (phase + 0.5 * foot as f32).fract()));
+        let (sway, swing) = (phase * TAU).sin_cos();
+        let vigour = 1.0 - 0.55 * self.age.max(self.tiredness);
+        let bounce = |lowest: f32| ((phase - lowest) * 2.0 * TAU).cos();
+        let height = self.by_pace(0.838 - 0.018 * bounce(0.03), 0.825 - 0.03 * bounce(0.16));
+        let within_reach = |(ankle, _): (Vec3, f32)| ankle.y + (REACH.powi(2) - ankle.z.powi(2)).sqrt();
+        let height = feet.map(within_reach).into_iter().fold(height - 0.008 * self.tiredness, f32::min);
+        let hand = |side: Side| {
+            let ahead = -side.of(Vec3::X).x * swing * vigour;
+            side.of(self.by_pace(
+                Vec3::new(0.205, height - 0.11 + 0.05 * ahead.max(0.0).powi(2), 0.07 + 0.19 * ahead),
+                Vec3::new(0.18 - 0.06 * ahead, height + 0.2 + 0.11 * ahead, 0.23 + 0.17 * ahead),
+            ))
+        };
+        let turn = self.by_pace(4.0, 6.0) * swing * vigour;
+        Stance {
+            hips: Vec3::new(self.by_pace(0.016, 0.008) * (1.0 + self.age) * sway, height, 0.0),
+            lean: self.by_pace(2.0, 11.0) + 3.0 * self.tiredness,
+            turn: -turn,
+            tilt: -2.0 * sway,
+            bend: self.by_pace(0.0, 3.0) + 11.0 * self.tiredness,
+            twist: 2.3 * turn,
+            head: Vec2::new(self.by_pace(1.0, -10.0) + 9.0 * self.tiredness, -1.3 * turn),
+            left_hand: hand(Side::Left),
+            right_hand: hand(Side::Right),
+            curl: Vec2::splat(self.by_pace(0.28, 0.8)),
+            left_foot: feet[0].0,
+            right_foot: feet[1].0,
+            toes: Vec2::new(feet[0].1, feet[1].1),
+            knees: Vec2::splat(0.02),
+            mouth: self.by_pace(0.0, 0.3),
+            eyes: 1.0 - 0.3 * self.tiredness,
+            ..Stance::STANDING
+        }
+    }
 }

@@ -1,19 +1,17 @@
-//! Villagers: one entity each, drawn from a few shared meshes and one material.
+//! People on screen: one entity each, drawn from shared meshes with one material.
 //!
-//! Each frame, everyone in view gets a record of bones, colours and morphs in one buffer, and the
-//! vertex shader does the rest. Only the residents of nearby quarters have entities at all.
+//! Whoever directs them gives each [`Actor`] in view a [`Cue`]. Each frame those get a record in
+//! one buffer, and the vertex shader shapes and skins them. Near people have a skeleton of their
+//! own; distant ones share the poses of a plain figure.
 
 mod appearance;
-mod body;
-mod figure;
+mod crowd;
+mod cue;
 mod footing;
 mod gait;
-mod head;
-mod marker;
 mod motion;
-mod skeleton;
-
-use std::ops::Range;
+mod props;
+mod rack;
 
 use bevy::{
     camera::{primitives::Aabb, visibility::NoAutoAabb},
@@ -22,251 +20,159 @@ use bevy::{
     render::storage::ShaderBuffer,
 };
 
-pub use figure::ATTRIBUTES;
+pub use appearance::{Appearance, Likeness};
+pub use crowd::Headcount;
+pub use cue::{Activity, Cue, Holding};
+pub use gait::Gait;
 
 use super::{
-    Eye, Looks, Pace, Playback, Quality, ViewSystems, Village,
-    looks::Showing,
+    Eye, Looks, Pace, Playback, Quality, ViewSystems,
+    figure::{Figure, Level, Skeleton, Tailoring},
     materials::Materials,
-    sketch::{INDOORS, turn_to},
+    sketch::turn_to,
 };
-use crate::{
-    settlement::Surface,
-    sim::{Simulation, VillagerId},
-};
-use appearance::Appearance;
-use body::Outfit;
-use figure::{Detail, Morph};
-use motion::{Cue, Motion};
-use skeleton::{BONES, Skeleton};
+use crowd::{Crowd, MOST_NEAR};
+use motion::Motion;
+use rack::Rack;
 
-/// The most villagers drawn at once; the nearest come first.
-const MOST_DRAWN: usize = 4096;
 /// Metres, at low quality, at which each level of detail ends.
-const RANGES: [f32; 3] = [7.0, 24.0, 170.0];
-const PROP_RANGE: f32 = 35.0;
-/// Within this many metres, someone behind the eye may still cast a shadow into view.
-const SHADOW_RANGE: f32 = 12.0;
-/// Someone who walks this near to the eye is not drawn, which would show them from inside.
-const PERSONAL_SPACE: f32 = 0.4;
+const RANGES: [f32; 5] = [3.2, 9.0, 24.0, 55.0, 190.0];
+/// Within this many metres, someone just outside the picture may cast a shadow into it.
+const SHADOW_RANGE: f32 = 40.0;
+/// Metres from someone's middle to the end of their reach, and of a low sun's shadow.
+const BODY_RADIUS: f32 = 1.5;
+const SHADOW_LENGTH: f32 = 7.0;
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Wardrobe>()
-        .add_systems(Startup, (marker::spawn, footing::spawn_shade))
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Rack>()
+        .init_resource::<props::Meshes>()
+        .add_observer(clothe)
+        .add_systems(Startup, footing::spawn_shade)
         .add_systems(
             Update,
-            (animate, hand_out_props, footing::shade_ground, marker::hover)
-                .chain()
-                .in_set(ViewSystems::Show),
+            (animate, props::hand_out, footing::shade_ground).chain().in_set(ViewSystems::Animate),
         );
 }
 
-/// Mirrors the struct in `person.wgsl`.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Person {
-    bones: [[[f32; 4]; 3]; BONES],
-    looks: [[f32; 4]; 6],
-    setting: [f32; 4],
-}
-
-pub fn crowd_bytes(village: &Village) -> usize {
-    (village.simulation.scene().population as usize).clamp(1, MOST_DRAWN) * size_of::<Person>()
-}
-
-#[derive(Resource)]
-struct Wardrobe {
-    /// By outfit, then detail.
-    figures: [[Handle<Mesh>; 3]; 3],
-    props: Vec<Option<Handle<Mesh>>>,
-}
-
-impl FromWorld for Wardrobe {
-    fn from_world(world: &mut World) -> Self {
-        let models = world.resource::<Looks>().prop_models();
-        let props: Vec<_> =
-            models.map(|model| model.layers.get(&Showing::Always)?.solid.mesh()).collect();
-        let mut meshes = world.resource_mut::<Assets<Mesh>>();
-        Self {
-            figures: Outfit::ALL.map(|outfit| {
-                Detail::ALL.map(|detail| meshes.add(body::figure(outfit, detail).mesh()))
-            }),
-            props: props.into_iter().map(|mesh| Some(meshes.add(mesh?))).collect(),
-        }
-    }
+/// How finely someone who stands at `feet` is drawn, if they or their shadow can be seen at all.
+pub fn level_at(feet: Vec3, eye: &Eye, quality: Quality) -> Option<Level> {
+    let middle = feet + Vec3::Y;
+    let distance = middle.distance(eye.position);
+    let radius = if distance < SHADOW_RANGE { SHADOW_LENGTH } else { BODY_RADIUS };
+    let level = RANGES.iter().position(|range| distance < range * quality.reach() * eye.zoom)?;
+    eye.may_see(middle, radius).then_some(Level(level as u8))
 }
 
 #[derive(Component)]
+#[require(
+    Mesh3d,
+    MeshTag,
+    NoAutoAabb,
+    Visibility::Hidden,
+    // Wide enough for every pose, since the mesh itself only ever stands upright.
+    Aabb::from_min_max(Vec3::new(-0.9, -0.1, -1.1), Vec3::new(0.9, 2.2, 1.1)),
+)]
 pub struct Actor {
-    pub id: VillagerId,
-    appearance: Appearance,
     /// `None` while out of view.
-    drawn: Option<Drawn>,
-    prop_entity: Option<Entity>,
+    pub cue: Option<Cue>,
+    appearance: Box<Appearance>,
+    /// Kept only while they are near.
+    near: Option<Box<Near>>,
+    tailoring: Option<Tailoring>,
+    /// The entities of what is in the left hand and in the right.
+    props: [Option<Entity>; 2],
 }
 
-struct Drawn {
+struct Near {
     motion: Motion,
     outline: [Vec3; 5],
-    slope: Vec2,
-    /// The index of its mesh, its place in the hand, and whether it is indoors.
-    prop: Option<(usize, Transform, bool)>,
+    held: [Transform; 2],
 }
 
 impl Actor {
+    pub fn new(appearance: Appearance) -> Self {
+        let appearance = Box::new(appearance);
+        Self { cue: None, appearance, near: None, tailoring: None, props: [None; 2] }
+    }
+
+    pub fn appearance(&self) -> &Appearance {
+        &self.appearance
+    }
+
     /// Points of the body in the world, from the head down, while it is drawn.
     pub fn outline(&self) -> Option<[Vec3; 5]> {
-        self.drawn.as_ref().map(|drawn| drawn.outline)
+        let (feet, height) = (self.cue.as_ref()?.feet, self.appearance.height());
+        let upright = || [0.93, 0.75, 0.55, 0.35, 0.15].map(|at| feet + Vec3::Y * height * at);
+        Some(self.near.as_ref().map_or_else(upright, |near| near.outline))
     }
 }
 
-pub fn spawn(
-    parent: &mut ChildSpawnerCommands,
-    simulation: &Simulation,
-    residents: Range<u32>,
-    materials: &Materials,
-) {
-    for villager in residents.filter_map(|id| simulation.villager(VillagerId(id))) {
-        parent.spawn((
-            Actor {
-                id: villager.id(),
-                appearance: Appearance::of(&villager),
-                drawn: None,
-                prop_entity: None,
-            },
-            Mesh3d::default(),
-            materials.skin.clone(),
-            MeshTag(0),
-            Visibility::Hidden,
-            // Wide enough for every pose, since the mesh itself only ever stands upright.
-            Aabb::from_min_max(Vec3::new(-0.8, -0.1, -1.1), Vec3::new(0.8, 2.1, 1.1)),
-            NoAutoAabb,
-        ));
-    }
+fn clothe(added: On<Add, Actor>, mut commands: Commands, materials: Res<Materials>) {
+    commands.entity(added.entity).insert(materials.skin.clone());
 }
 
 fn animate(
     mut actors: Query<(&mut Actor, &mut Transform, &mut Visibility, &mut Mesh3d, &mut MeshTag)>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
-    wardrobe: Res<Wardrobe>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut rack: ResMut<Rack>,
+    headcount: Res<Headcount>,
     materials: Res<Materials>,
-    village: Res<Village>,
+    figure: Res<Figure>,
     looks: Res<Looks>,
-    eye: Res<Eye>,
-    quality: Res<Quality>,
     playback: Res<Playback>,
     pace: Res<Pace>,
 ) {
-    let settlement = village.simulation.settlement();
-    let mut in_view = Vec::new();
-    for (mut actor, transform, mut visibility, mesh, tag) in &mut actors {
-        let seen = village.simulation.villager(actor.id).and_then(|villager| {
-            let body = villager.body(village.seconds());
-            let feet = settlement.locate(body.position);
-            let offset = feet + Vec3::Y * 1.3 - eye.position;
-            let behind_walls =
-                matches!(body.position.surface, Surface::Room(..)) && offset.length() > RANGES[1];
-            let hidden = behind_walls
-                || offset.length() < PERSONAL_SPACE
-                || offset.length() > RANGES[2] * quality.reach()
-                || offset.length() > SHADOW_RANGE && offset.dot(eye.forward) < 0.0;
-            (!hidden).then(|| (offset.length() / quality.reach(), villager, body, feet))
-        });
-        match seen {
-            Some(seen) => in_view.push((seen, actor, transform, visibility, mesh, tag)),
-            None => {
-                actor.drawn = None;
-                visibility.set_if_neq(Visibility::Hidden);
-            }
-        }
-    }
-    in_view.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
-
     let seconds = pace.step as f32 * playback.speed.max(1.0);
-    let mut crowd = Vec::with_capacity(crowd_bytes(&village));
-    for (index, (seen, mut actor, mut transform, mut visibility, mut mesh, mut tag)) in
-        in_view.into_iter().enumerate()
-    {
-        let (distance, villager, body, feet) = seen;
-        let last_drawn = actor.drawn.take();
-        visibility.set_if_neq(if index < MOST_DRAWN {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
+    let mut crowd = Crowd::new(*headcount, &figure);
+    let own_below = own_shapes_below(actors.iter().filter_map(|(actor, ..)| actor.cue.as_ref()));
+    for (mut actor, mut transform, mut visibility, mut mesh, mut tag) in &mut actors {
+        let Actor { cue, appearance, near, tailoring, .. } = &mut *actor;
+        let drawn = cue.as_ref().and_then(|cue| {
+            let scale = Vec3::splat(appearance.frame.scale);
+            if cue.level >= own_below {
+                *near = None;
+                let place = Transform { translation: cue.feet, rotation: turn_to(cue.facing), scale };
+                let cut = Tailoring::Distant(cue.level.max(Level::DISTANT), appearance.silhouette);
+                return Some((crowd.add_distant(cue, appearance, &looks)?, place, cut));
+            }
+            let mut motion =
+                near.take().map_or_else(|| Motion::settled(cue, appearance), |near| near.motion);
+            let (stance, rotation) = motion.follow(cue, appearance, &looks, seconds);
+            let place = Transform { translation: cue.feet, rotation, scale };
+            let holds = cue.holding.holds(&looks, scale.x);
+            let skeleton = Skeleton::new(&stance, &appearance.frame, holds);
+            let record = crowd.add_near(cue, appearance, &skeleton, &stance, motion.gaze)?;
+            *near = Some(Box::new(Near {
+                motion,
+                outline: skeleton.outline.map(|point| place.transform_point(point)),
+                held: [(0, Vec3::ONE), (1, stance.tool_size)].map(|(hand, size)| {
+                    Transform::from_isometry(skeleton.held[hand]).with_scale(size / scale)
+                }),
+            }));
+            Some((record, place, Tailoring::Own(cue.level, appearance.outfit.and(cue.adorned))))
         });
-        if index >= MOST_DRAWN {
+        let Some((record, place, cut)) = drawn else {
+            *near = None;
+            visibility.set_if_neq(Visibility::Hidden);
             continue;
-        }
-        let appearance = &actor.appearance;
-        let cue = Cue::new(&village, &looks, &villager, &body.doing, appearance.scale);
-        let turn = turn_to(body.facing);
-        let mut motion =
-            last_drawn.map_or_else(|| Motion::settled(&cue, turn), |drawn| drawn.motion);
-        motion.follow(&cue, turn, seconds);
-
-        let slope = footing::slope(settlement, body.position);
-        let (stance, rotation) = footing::plant(motion.stance, motion.turn, slope);
-        *transform =
-            Transform { translation: feet, rotation, scale: Vec3::splat(appearance.scale) };
-        let detail = RANGES[..2].iter().filter(|range| distance > **range).count();
-        mesh.set_if_neq(Mesh3d(wardrobe.figures[appearance.outfit as usize][detail].clone()));
-        tag.set_if_neq(MeshTag(index as u32));
-
-        let skeleton = Skeleton::new(&stance, &appearance.proportions);
-        let indoors = matches!(body.position.surface, Surface::Room(..));
-        let mut person = Person {
-            bones: skeleton.bones.map(|bone| [0, 1, 2].map(|row| Mat4::from(bone).row(row).into())),
-            looks: appearance.looks.map(Into::into),
-            setting: [if indoors { INDOORS } else { 1.0 }, 0.0, 0.0, 0.0],
         };
-        person.looks[Morph::ShutEyes as usize][3] = 1.0 - motion.stance.eyes;
-        crowd.extend_from_slice(bytemuck::bytes_of(&person));
-        actor.drawn = Some(Drawn {
-            outline: skeleton.outline().map(|point| transform.transform_point(point)),
-            prop: cue
-                .prop
-                .filter(|_| distance < PROP_RANGE)
-                .map(|prop| (prop, skeleton.grip, indoors)),
-            motion,
-            slope,
-        });
+        visibility.set_if_neq(Visibility::Inherited);
+        transform.set_if_neq(place);
+        tag.set_if_neq(MeshTag(record));
+        if tailoring.replace(cut) != Some(cut) {
+            mesh.0 = rack.mesh(cut, &figure, &mut meshes);
+        }
     }
-    // A buffer that keeps its size is rewritten in place, so the material stays bound to it.
-    crowd.resize(crowd_bytes(&village), 0);
     if let Some(mut buffer) = buffers.get_mut(&materials.crowd) {
-        buffer.data = Some(crowd);
+        buffer.data = Some(crowd.into_bytes());
     }
 }
 
-fn hand_out_props(
-    mut commands: Commands,
-    mut actors: Query<(Entity, &mut Actor)>,
-    mut props: Query<(&mut Mesh3d, &mut Transform, &mut MeshTag), Without<Actor>>,
-    wardrobe: Res<Wardrobe>,
-    materials: Res<Materials>,
-) {
-    for (owner, mut actor) in &mut actors {
-        let held = actor.drawn.as_ref().and_then(|drawn| {
-            let (index, grip, indoors) = drawn.prop?;
-            Some((Mesh3d(wardrobe.props[index].clone()?), grip, MeshTag(indoors.into())))
-        });
-        match (held, actor.prop_entity) {
-            (Some(held), Some(entity)) => {
-                if let Ok((mut mesh, mut transform, mut tag)) = props.get_mut(entity) {
-                    mesh.set_if_neq(held.0);
-                    *transform = held.1;
-                    tag.set_if_neq(held.2);
-                }
-            }
-            (Some(held), None) => {
-                actor.prop_entity =
-                    Some(commands.spawn((held, materials.surface.clone(), ChildOf(owner))).id());
-            }
-            (None, Some(entity)) => {
-                commands.entity(entity).despawn();
-                actor.prop_entity = None;
-            }
-            (None, None) => {}
-        }
-    }
+/// The first level that is drawn as distant: in a throng, a whole level gives up its own shapes.
+fn own_shapes_below<'a>(cues: impl Iterator<Item = &'a Cue>) -> Level {
+    let mut counts = [0; RANGES.len()];
+    cues.for_each(|cue| counts[usize::from(cue.level.0)] += 1);
+    let fits = |level: &u8| counts[..usize::from(*level)].iter().sum::<usize>() <= MOST_NEAR;
+    Level((0..=Level::DISTANT.0).rfind(fits).unwrap_or(0))
 }

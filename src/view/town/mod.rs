@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::{
-    Eye, Looks, Quality, ViewSystems, Village, materials::Materials, people, sketch::Sketch,
+    Eye, Looks, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents, sketch::Sketch,
 };
 use crate::settlement::Quarter;
 
@@ -56,6 +56,7 @@ struct Workshop<'a> {
     meshes: &'a mut Assets<Mesh>,
     materials: &'a Materials,
     looks: &'a Looks,
+    figure: &'a Figure,
     village: &'a Village,
 }
 
@@ -65,12 +66,13 @@ fn build_quarters(
     mut meshes: ResMut<Assets<Mesh>>,
     materials: Res<Materials>,
     looks: Res<Looks>,
+    figure: Res<Figure>,
     village: Res<Village>,
     eye: Res<Eye>,
     quality: Res<Quality>,
 ) {
     let mut workshop =
-        Workshop { meshes: &mut meshes, materials: &materials, looks: &looks, village: &village };
+        Workshop { meshes: &mut meshes, materials: &materials, looks: &looks, figure: &figure, village: &village };
     for (index, quarter) in village.simulation.settlement().quarters.iter().enumerate() {
         let distance = quarter.centre.distance(eye.position.xz()) - quarter.radius;
         let wanted = Presence::at(distance, *quality);
@@ -99,7 +101,7 @@ fn build(
     let houses = &simulation.settlement().buildings[quarter.buildings.clone()];
     let sketches: Vec<Sketch> = if presence == Presence::Whole {
         objects::spawn(parent, quarter, workshop);
-        people::spawn(parent, simulation, quarter.residents.clone(), workshop.materials);
+        residents::spawn(parent, simulation, quarter.residents.clone(), workshop.figure);
         houses.par_iter().map(house::whole).collect()
     } else {
         vec![house::silhouettes(houses)]

@@ -2,12 +2,13 @@
 
 use bevy::{light::NotShadowCaster, prelude::*};
 
-use super::Actor;
+use super::Resident;
 use crate::view::{
     Eye, Selection,
     finishes::Finish,
     grid::Grid,
     materials::Materials,
+    people::Actor,
     sketch::{Paint, Sketch},
 };
 
@@ -35,12 +36,12 @@ pub fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, materials
 
 pub fn hover(
     marker: Single<(&mut Transform, &mut Visibility), With<Marker>>,
-    actors: Query<&Actor>,
+    actors: Query<(&Resident, &Actor)>,
     selection: Res<Selection>,
     eye: Res<Eye>,
 ) {
     let (mut transform, mut visibility) = marker.into_inner();
-    let selected = selection.0.and_then(|id| actors.iter().find(|actor| actor.id == id)?.outline());
+    let selected = selection.0.and_then(|id| actors.iter().find(|(resident, _)| resident.0 == id)?.1.outline());
     visibility.set_if_neq(if selected.is_some() {
         Visibility::Inherited
     } else {

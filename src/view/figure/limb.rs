@@ -1,0 +1,38 @@
+//! Two bones and the hinge between them.
+
+use bevy::prelude::*;
+
+pub struct Limb {
+    /// How each bone has turned from the way that it was modelled.
+    pub turns: [Quat; 2],
+    /// The root, the hinge and the end.
+    pub joints: [Vec3; 3],
+}
+
+impl Limb {
+    /// Reaches from `root` as near to `target` as it can, with the hinge toward `bulge`. As
+    /// `modelled`, the hinge would bulge along `natural`.
+    pub fn reach(modelled: [Vec3; 3], natural: Vec3, root: Vec3, target: Vec3, bulge: Vec3) -> Self {
+        let [upper, lower] = [0, 1].map(|bone| modelled[bone].distance(modelled[bone + 1]));
+        let along = (target - root).normalize_or(Vec3::NEG_Y);
+        let span = root.distance(target).clamp(0.17 * (upper + lower), upper + lower - 0.0005);
+        let out = bulge.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
+        let down = (span * span + upper * upper - lower * lower) / (2.0 * span);
+        let hinge = root + along * down + out * (upper * upper - down * down).max(0.0).sqrt();
+        let joints = [root, hinge, root + along * span];
+
+        let turns = [0, 1].map(|bone| {
+            let was = modelled[bone + 1] - modelled[bone];
+            let is = joints[bone + 1] - joints[bone];
+            basis(is, out.cross(along)) * basis(was, natural.cross(was)).conjugate()
+        });
+        Self { turns, joints }
+    }
+}
+
+/// The turn that points +y along `y`, and +x as nearly along `x` as it then can.
+pub fn basis(y: Vec3, x: Vec3) -> Quat {
+    let y = y.normalize_or(Vec3::Y);
+    let x = x.reject_from_normalized(y).normalize_or(y.any_orthonormal_vector());
+    Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y)))
+}
