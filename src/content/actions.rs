@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::poses;
 use super::reader::{Fields, Value};
 use super::scene::{Scene, Vocabulary};
 use super::table::{ActionId, CueId, FactId, ItemId, NeedId, ProtocolId, SkillId};
@@ -145,7 +146,7 @@ impl Action {
     pub(super) fn read_manner(f: &mut Fields) -> Self {
         Self {
             activity: f.optional("activity").given().map_or("work".into(), Value::text),
-            pose: f.optional("pose").given().map_or("stand".into(), Value::text),
+            pose: poses::read(f.optional("pose")),
             prop: f.optional("prop").given().map(Value::text),
             seconds: f.required("minutes").minutes(),
             ..Self::default()

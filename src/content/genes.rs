@@ -1,15 +1,20 @@
-//! Genes, the founders who carry them, and how they are passed on.
+//! Genes, and the rules by which they are passed on.
 
 use serde::{Deserialize, Serialize};
 
+use super::founders::{self, Founder, Sex};
+use super::links::{self, Link};
 use super::reader::{Fields, Names, Value};
-use super::table::{GeneId, Table};
+use super::seed::Seed;
+use super::table::{FounderId, GeneId, Table};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Genetics {
     pub genes: Table<GeneId, Gene>,
-    pub mother: Founder,
-    pub father: Founder,
+    /// At least one woman and one man.
+    pub founders: Table<FounderId, Founder>,
+    /// A gene's own link comes before those of the genes that follow it.
+    pub links: Vec<Link>,
     pub crossover: Crossover,
     /// The chance that a gene mutates.
     pub mutation_rate: f32,
@@ -21,36 +26,64 @@ pub struct Genetics {
     pub syllables: Vec<String>,
 }
 
-/// The values that a gene can take, in its own units.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Gene {
+    /// The values that it can take, in its own units.
     pub low: f32,
     pub high: f32,
+    /// The standard deviation of the founders' values: the variety that blending keeps up.
+    pub spread: f32,
+    /// Picks its random stream. It comes from the name alone, so that adding or removing a gene
+    /// changes no other.
+    pub key: u64,
+    /// Its place on the chromosome: its key, or the place of the gene that it follows. If linked
+    /// genes could part, a lopsided link would weed out one founder's value.
+    pub locus: u64,
+    pub skipping: Option<Skipping>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Founder {
-    pub name: String,
-    /// One value for each gene.
-    pub values: Vec<f32>,
+/// How a gene skips a generation.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Skipping {
+    /// The chance that a child shows what a parent only carries.
+    pub chance: f32,
+    /// Where a genome keeps the carried value, after all the shown ones.
+    pub slot: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Crossover {
-    /// The mother's genes up to a random point, and the father's after it.
+    /// One parent's genes up to a random point of the chromosome, and the other's after it.
     Split,
-    /// Each gene whole from either parent.
+    /// Each place of the chromosome whole from either parent.
     Exchange,
-    /// Each gene from anywhere between the parents' values.
+    /// Each gene scattered round the middle of the parents' values.
     Blend,
 }
 
 impl Genetics {
+    pub fn founders_of(&self, sex: Sex) -> impl Iterator<Item = FounderId> {
+        self.founders.iter().filter(move |(_, founder)| founder.sex == sex).map(|(id, _)| id)
+    }
+
     pub(super) fn read(f: &mut Fields, names: &Names<GeneId>) -> Self {
-        let genes = names.entries.map(|_, range| {
+        let mut genes = names.entries.map(|id, range| {
             let (low, high) = range.span(0.0..=100.0);
-            Gene { low, high }
+            let Seed(key) = Seed(0).named(names.entries.name(id));
+            Gene { low, high, spread: 0.0, key, locus: key, skipping: None }
         });
+        let chances = f.optional("skipping").keyed(names, |chance| chance.number(0.0..=1.0));
+        for (slot, (id, chance)) in (genes.len() as u16..).zip(chances) {
+            genes.get_mut(id).skipping = Some(Skipping { chance, slot });
+        }
+        let links = links::read(f.optional("links"), names, &genes);
+        for (link, _) in &links {
+            genes.get_mut(link.gene).locus = genes[link.follows].locus;
+        }
+        let founders = founders::read(f.required("founders"), names, &genes, &links);
+        for id in genes.ids() {
+            genes.get_mut(id).spread = founders::spread(&founders, id);
+        }
         let crossover = f.required("crossover").variant(&[
             ("Split", &|_| Crossover::Split),
             ("Exchange", &|_| Crossover::Exchange),
@@ -58,30 +91,18 @@ impl Genetics {
         ]);
         let syllables = f.required("syllables");
         let genetics = Self {
-            mother: f.required("mother").record(|f| Founder::read(f, names, &genes)),
-            father: f.required("father").record(|f| Founder::read(f, names, &genes)),
+            genes,
+            founders,
+            links: links.into_iter().map(|(link, _)| link).collect(),
             crossover: crossover.unwrap_or(Crossover::Blend),
             mutation_rate: f.required("mutation_rate").number(0.0..=1.0),
             mutation_strength: f.required("mutation_strength").number(0.0..=1.0),
             ages: f.required("ages").span(0.0..=120.0),
             syllables: syllables.list().map(Value::text).collect(),
-            genes,
         };
         if genetics.syllables.is_empty() && syllables.all_sound() {
             syllables.reject("names need at least one syllable");
         }
         genetics
-    }
-}
-
-impl Founder {
-    /// A gene that is left out takes the middle of its range.
-    fn read(f: &mut Fields, names: &Names<GeneId>, genes: &Table<GeneId, Gene>) -> Self {
-        let mut values: Vec<_> =
-            genes.iter().map(|(_, gene)| gene.low.midpoint(gene.high)).collect();
-        for (id, value) in f.required("genes").keyed(names, |value| value) {
-            values[id.index()] = value.number(genes[id].low..=genes[id].high);
-        }
-        Self { name: f.required("name").text(), values }
     }
 }

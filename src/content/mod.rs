@@ -9,12 +9,15 @@ mod coherence;
 mod diagnostics;
 mod files;
 mod forms;
+mod founders;
 mod genes;
 mod items;
+mod links;
 mod minds;
 mod needs;
 mod norms;
 mod objects;
+mod poses;
 mod protocols;
 mod reader;
 mod roles;
@@ -32,8 +35,10 @@ pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
 pub use files::{MAX_FILE_BYTES, Override, built_in_scenes};
 pub use forms::{Fading, Flow, MotiveCurve};
-pub use genes::{Crossover, Founder, Gene, Genetics};
+pub use founders::{Founder, Sex};
+pub use genes::{Crossover, Gene, Genetics, Skipping};
 pub use items::Item;
+pub use links::Link;
 pub use minds::{Competition, Cue, Emotion, Fact, Skill, SkySide, Urge};
 pub use needs::{MAX_DRAIN, Need, Provisions};
 pub use norms::{Arises, Force, Norm, Obligation, Price, Venue};
@@ -45,7 +50,7 @@ pub use seed::{Seed, Stream};
 pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub(crate) use table::ids;
 pub use table::{
-    ActionId, CueId, DistrictId, EmotionId, FactId, GeneId, Id, ItemId, KindId, NeedId, NormId,
-    ProtocolId, RoleId, SkillId, StateId, Table, VenueId,
+    ActionId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id, ItemId, KindId, NeedId,
+    NormId, ProtocolId, RoleId, SkillId, StateId, Table, VenueId,
 };
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};

@@ -93,7 +93,12 @@ impl<'a> Value<'a> {
 
     /// A number within `range`; the range's start where it is left out.
     pub fn number(self, range: RangeInclusive<f32>) -> f32 {
-        let what = format!("a number from {} to {}", range.start(), range.end());
+        self.number_called("a number", range)
+    }
+
+    /// As [`Self::number`], with other words for it in an error.
+    pub fn number_called(self, what: &str, range: RangeInclusive<f32>) -> f32 {
+        let what = format!("{what} from {} to {}", range.start(), range.end());
         let read = |node: &Node| {
             ron::from_str::<f32>(node.origin.text()).ok().filter(|n| range.contains(n))
         };
@@ -152,10 +157,14 @@ impl<'a> Value<'a> {
         self.expect("text in quotes", Node::name).unwrap_or("").to_owned()
     }
 
+    /// `None` where it is left out, or is no name.
+    pub fn name(self) -> Option<&'a str> {
+        self.expect("a name in quotes", Node::name)
+    }
+
     /// The entry of `names` that this names.
     pub fn id<I: Id>(self, names: &Names<I>) -> Option<I> {
-        let name = self.expect("a name in quotes", Node::name)?;
-        names.find(name).map_err(|message| self.reject(message)).ok()
+        names.find(self.name()?).map_err(|message| self.reject(message)).ok()
     }
 
     pub fn ids<I: Id>(self, names: &Names<I>) -> Vec<I> {

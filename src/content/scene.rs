@@ -109,6 +109,11 @@ impl Scene {
         self.roles.iter().filter(|(_, role)| role.share.is_some())
     }
 
+    /// The youngest and oldest age of a role, in years.
+    pub fn ages(&self, role: RoleId) -> (f32, f32) {
+        self.roles[role].ages.unwrap_or(self.genetics.ages)
+    }
+
     /// Whether `action` is the guests' part of some action.
     pub fn is_guest_part(&self, action: ActionId) -> bool {
         self.actions.iter().any(|(_, host)| host.with.is_some_and(|with| with.action == action))

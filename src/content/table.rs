@@ -49,6 +49,7 @@ ids! {
     KindId(u16);
     RoleId(u16);
     GeneId(u16);
+    FounderId(u16);
     DistrictId(u16);
     CueId(u16);
     FactId(u16);

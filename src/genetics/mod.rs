@@ -1,7 +1,11 @@
-//! Breeding: a genome from two parents by crossover and mutation, and a person to carry it.
+//! Breeding: who in a house is whose child, a genome from two parents, and a person to carry it.
 
+mod family;
 mod genome;
 mod person;
 
+pub use family::{Member, Stage, family};
 pub use genome::Genome;
-pub use person::{Person, Sex};
+pub use person::Person;
+
+pub use crate::content::Sex;

@@ -197,10 +197,10 @@ fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
         let who =
             (villager.id(), as_text(villager.name()), as_text(scene.roles.name(villager.role())));
         let life = (villager.sex().name(), villager.age(), villager.home());
-        let founders = [&genetics.mother, &genetics.father].map(|founder| as_text(&founder.name));
-        let parents = villager
-            .parents()
-            .map_or(founders, |parents| parents.map(|parent| parent.0.to_string().into()));
+        let founders =
+            villager.founders().map(|ids| ids.map(|id| as_text(&genetics.founders[id].name)));
+        let parents = villager.parents().map(|ids| ids.map(|id| id.0.to_string().into()));
+        let parents = parents.or(founders);
         let values: Vec<_> =
             genetics.genes.ids().map(|gene| villager.genome().value(gene)).collect();
         writer.serialize((who, life, parents, ("", ""), values))?;

@@ -1,5 +1,7 @@
 //! The start of a run: households are dealt their roles, bred, provisioned and put to bed.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bevy_ecs::prelude::*;
@@ -9,6 +11,7 @@ use super::VillagerId;
 use super::actor::Presence;
 use super::agenda::Agenda;
 use super::behaviour::Intention;
+use super::casting::Casting;
 use super::cognition::{Beliefs, Knowledge};
 use super::emotion::Feelings;
 use super::environment::{Objects, Seat, await_visit};
@@ -16,72 +19,13 @@ use super::perception::Percepts;
 use super::physis::{Physis, Reservoir};
 use super::population::VillagerParts;
 use super::rules::Rules;
-use super::status::{Belongings, Duties, Identity, Pile, Store, Stores};
+use super::status::{Belongings, Duties, Identity, Parents, Pile, Store, Stores};
 use crate::content::{Arises, Exertion, Id, RoleId, Scene, Tick};
-use crate::genetics::{Person, Sex};
+use crate::genetics::{Genome, Member, Person, family};
 use crate::settlement::{BuildingId, ObjectId, QuarterId};
 
 /// The range of a walker's offset to the right, in metres.
 const SIDE: Range<f32> = 0.1..0.7;
-/// The years by which a parent is older than their child.
-const GENERATION: Range<u8> = 16..45;
-
-/// Deals out choices in turn, each time the one furthest below its share, so that every part of
-/// the population has the scene's mix.
-struct Dealer<T>(Vec<(T, f32, u32)>);
-
-impl<T: Copy> Dealer<T> {
-    fn new(shares: impl Iterator<Item = (T, f32)>) -> Self {
-        Self(
-            shares
-                .filter(|&(_, share)| share > 0.0)
-                .map(|(choice, share)| (choice, share, 0))
-                .collect(),
-        )
-    }
-
-    fn deal(&mut self) -> Option<T> {
-        let fullness =
-            |&(_, share, dealt): &(T, f32, u32)| (f64::from(dealt) + 0.5) / f64::from(share);
-        let (choice, _, dealt) =
-            self.0.iter_mut().min_by(|a, b| fullness(a).total_cmp(&fullness(b)))?;
-        *dealt += 1;
-        Some(*choice)
-    }
-}
-
-struct Casting {
-    /// The roles that head households.
-    trades: Dealer<RoleId>,
-    /// The other roles, and `None` for the house's own trade.
-    people: Dealer<Option<RoleId>>,
-}
-
-impl Casting {
-    fn new(scene: &Scene) -> Self {
-        let shares = |heads| {
-            scene
-                .peopled_roles()
-                .filter(move |(_, role)| role.heads_household == heads)
-                .filter_map(|(id, role)| Some((id, role.share?)))
-        };
-        let of_trade = (None, shares(true).map(|(_, share)| share).sum());
-        Self {
-            trades: Dealer::new(shares(true)),
-            people: Dealer::new(
-                [of_trade].into_iter().chain(shares(false).map(|(id, share)| (Some(id), share))),
-            ),
-        }
-    }
-
-    /// The house's trade comes first, so that those who may be parents are bred first.
-    fn household(&mut self, size: usize) -> Vec<RoleId> {
-        let trade = self.trades.deal();
-        let mut roles: Vec<_> = (0..size).filter_map(|_| self.people.deal()).collect();
-        roles.sort_by_key(Option::is_some);
-        roles.into_iter().filter_map(|role| role.or(trade)).collect()
-    }
-}
 
 pub(super) fn found(
     rules: Res<Rules>,
@@ -93,13 +37,13 @@ pub(super) fn found(
     let mut casting = Casting::new(scene);
     let mut villagers: Vec<VillagerParts> = Vec::new();
     for (index, quarter) in rules.settlement.quarters.iter().enumerate() {
-        let (people, houses) = (quarter.residents.len(), quarter.buildings.len());
-        for (rank, home) in quarter.buildings.clone().enumerate() {
+        let people = quarter.residents.len();
+        let households = casting.quarter(scene, people, quarter.buildings.len());
+        for (home, roles) in quarter.buildings.clone().zip(households) {
             let first = villagers.len();
-            for role in casting.household((rank + 1) * people / houses - rank * people / houses) {
+            for (&role, (person, parents)) in roles.iter().zip(breed(scene, first, &roles)) {
                 let id = VillagerId::new(villagers.len());
                 let store = if scene.site.shared_stores { stores.own.len() as u32 } else { id.0 };
-                let (person, parents) = breed(scene, id, role, &villagers[first..]);
                 let side =
                     scene.seed.named("gait").numbered(id.0.into()).stream().random_range(SIDE);
                 let identity = Identity {
@@ -133,39 +77,30 @@ pub(super) fn found(
     villagers
 }
 
-/// A child of a couple of the household who are of an age for it, or else of the founders. Where
-/// people do not live by trades, those in a house are not kin.
-fn breed(
-    scene: &Scene,
-    id: VillagerId,
-    role: RoleId,
-    household: &[VillagerParts],
-) -> (Person, Option<[VillagerId; 2]>) {
-    let seed = scene.seed.named("people").numbered(id.0.into());
-    let ages = scene.roles[role].ages.unwrap_or(scene.genetics.ages);
-    let person = Person::bred(&scene.genetics, ages, None, seed);
-    let heads = household
-        .iter()
-        .map(|other| &other.identity)
-        .filter(|other| scene.roles[other.role].heads_household && other.parents.is_none());
-    let parent = |sex| {
-        heads.clone().find(|other| {
-            other.person.sex == sex
-                && GENERATION.contains(&other.person.age.saturating_sub(person.age))
-        })
-    };
-    match parent(Sex::Female).zip(parent(Sex::Male)) {
-        Some((mother, father)) => (
-            Person::bred(
-                &scene.genetics,
-                ages,
-                Some([&mother.person.genome, &father.person.genome]),
-                seed,
-            ),
-            Some([mother.id, father.id]),
-        ),
-        None => (person, None),
+/// The people of one house, whose ids count from `first`.
+fn breed(scene: &Scene, first: usize, roles: &[RoleId]) -> Vec<(Person, Parents)> {
+    let rules = &scene.genetics;
+    let ages = roles.iter().map(|&role| scene.ages(role));
+    let members = family(ages, scene.seed.named("families").numbered(first as u64));
+    let mut oldest_first: Vec<_> = members.into_iter().enumerate().collect();
+    oldest_first.sort_by_key(|(_, member)| Reverse(member.age));
+    let mut bred = BTreeMap::<usize, (Person, Parents)>::new();
+    for (place, Member { sex, age, parents }) in oldest_first {
+        let seed = scene.seed.named("people").numbered((first + place) as u64);
+        let (genome, parents) = match parents {
+            Some(couple) => {
+                let [mother, father] = couple.map(|parent| &bred[&parent].0.genome);
+                let ids = couple.map(|parent| VillagerId::new(first + parent));
+                (Genome::breed(rules, mother, father, seed), Parents::Villagers(ids))
+            }
+            None => {
+                let (genome, founders) = Genome::from_founders(rules, seed);
+                (genome, Parents::Founders(founders))
+            }
+        };
+        bred.insert(place, (Person::named(rules, sex, age, genome, seed.named("name")), parents));
     }
+    bred.into_values().collect()
 }
 
 /// A run starts at midnight, so people start at a place to sleep if their home has one free.

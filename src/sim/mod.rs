@@ -6,6 +6,7 @@
 mod actor;
 mod agenda;
 mod behaviour;
+mod casting;
 mod cognition;
 mod connector;
 mod edit;

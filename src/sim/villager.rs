@@ -10,9 +10,11 @@ use super::emotion::Feelings;
 use super::institution::Sessions;
 use super::physis::Physis;
 use super::rules::Rules;
-use super::status::{Belongings, Duties, Identity, Stores};
+use super::status::{Belongings, Duties, Identity, Parents, Stores};
 use super::{Goal, Step, VillagerId};
-use crate::content::{ActionId, EmotionId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick};
+use crate::content::{
+    ActionId, EmotionId, FounderId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick,
+};
 use crate::genetics::{Genome, Sex};
 use crate::settlement::{BuildingId, ObjectId, Position, Route};
 
@@ -168,7 +170,18 @@ impl<'a> Villager<'a> {
 
     /// The mother and father, where those are villagers and not the founders.
     pub fn parents(&self) -> Option<[VillagerId; 2]> {
-        self.identity().parents
+        match self.identity().parents {
+            Parents::Villagers(parents) => Some(parents),
+            Parents::Founders(_) => None,
+        }
+    }
+
+    /// The mother and father, where those are founders and not villagers.
+    pub fn founders(&self) -> Option<[FounderId; 2]> {
+        match self.identity().parents {
+            Parents::Villagers(_) => None,
+            Parents::Founders(founders) => Some(founders),
+        }
     }
 
     pub fn feeling(&self, emotion: EmotionId) -> f32 {

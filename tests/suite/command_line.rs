@@ -101,7 +101,9 @@ fn bad_input_exits_with_status_2_and_its_cause() {
 #[test]
 fn names_stay_text_in_a_spreadsheet() {
     let ubaid = Installed::new();
-    ubaid.succeeds("simulate --population 2 --out run --set genetics.mother.name=\"=1+1\"");
+    ubaid.succeeds(
+        "simulate --population 2 --out run --set genetics.founders.nanshara.name=\"=1+1\"",
+    );
     assert_eq!(&table(&ubaid, "run/villagers.csv")[1][6], "'=1+1");
 }
 

@@ -8,6 +8,7 @@ mod drawing;
 mod edits;
 mod equations;
 mod explanations;
+mod families;
 mod genetics;
 mod goods;
 mod institution;

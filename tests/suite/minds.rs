@@ -28,7 +28,7 @@ fn someone_who_sees_a_boar_runs_indoors_without_planning_and_calms_down() {
     assert!(kinds.contains(&"goal") && !kinds.contains(&"plan"), "{kinds:?}");
     let villager = simulation.villager(id).unwrap();
     assert_eq!(villager.goal(), Some(Goal::Emotion(fear)));
-    let Doing::Walking { metres } = villager.body(simulation.now().0 as f64).doing else {
+    let Doing::Walking { metres, .. } = villager.body(simulation.now().0 as f64).doing else {
         panic!("they stayed")
     };
     assert!(metres > 2.0 * 10.0 * simulation.scene().walking_speed());

@@ -97,7 +97,58 @@ fn a_mistake_is_reported_with_its_file_line_and_cause() {
         ),
         (r#"actions: {"cook_fish": (gives: {"fsh": 1})},"#, "unknown item `fsh`"),
         (r#"actions: {"cook_fish": (minutes: -5)},"#, "a number from 0 to"),
-        (r#"genetics: (mother: (genes: {"stature": 3})),"#, "a number from 1.48 to 1.76"),
+        (
+            r#"genetics: (founders: {"ulumdu": (genes: {"stature": 3})}),"#,
+            "for `stature`, a number from 1.5 to 1.79",
+        ),
+        (
+            r#"genetics: (founders: {"ulumdu": (carries: {"balding": 2})}),"#,
+            "for `balding`, a number from 0 to 1",
+        ),
+        (
+            r#"genetics: (founders: {"ulumdu": (carries: {"beard": 1})}),"#,
+            "`beard` is not among the `skipping` genes",
+        ),
+        (r#"genetics: (founders: {}),"#, "a woman and a man are needed, and there are none"),
+        (r#"genetics: (founders: {"nanshara": None}),"#, "none has `sex: Female`"),
+        (r#"genetics: (founders: {"ulumdu": (sex: Female)}),"#, "none has `sex: Male`"),
+        (
+            r#"genetics: (skipping: {"frekles": 0.5}),"#,
+            "unknown gene `frekles`; did you mean `freckles`?",
+        ),
+        (
+            r#"genetics: (links: {"jaw_width": (follows: "face_widht")}),"#,
+            "unknown gene `face_widht`; did you mean `face_width`?",
+        ),
+        (
+            r#"genetics: (links: {"ear_sise": (follows: "build", within: (-1, 1))}),"#,
+            "unknown gene `ear_sise`",
+        ),
+        (
+            r#"genetics: (links: {"jaw_width": (follows: "stature")}),"#,
+            "a link cannot hold: where `stature` is 1.5, no `jaw_width`",
+        ),
+        (
+            r#"genetics: (genes: {"arm_length": (0, 0.5)}),"#,
+            "a link cannot hold: where `leg_length` is 1, no `arm_length`",
+        ),
+        (
+            r#"genetics: (links: {"build": (follows: "waist", within: (-1, 1))}),"#,
+            "cycle: build -> waist -> build",
+        ),
+        (
+            r#"genetics: (founders: {"nanshara": (genes: {"face_width": 0.9})}),"#,
+            "Nanshara breaks the link at rules/bodies.ron",
+        ),
+        (
+            r#"genetics: (links: {"hips": (follows: "build", within: (-0.1, 0.1))}),"#,
+            "`hips` is 0.78, which is not within (-0.1, 0.1) of `build`, 0.24",
+        ),
+        (r#"actions: {"cook_fish": (pose: "cok")},"#, "unknown pose `cok`; did you mean `cook`?"),
+        (
+            r#"trades: {"pot_for_fish": (pose: "handover")},"#,
+            "unknown pose `handover`; did you mean `hand_over`?",
+        ),
         (r#"trades: {"pot_for_fish": (at: "well")},"#, "`Pairs` layout"),
         (r#"objects: {"well": (solid: 2)},"#, "radius 3.16 or more"),
         (r#"needs: {"hunger": (satisfied: 0.2)},"#, "`critical` must be below `satisfied`"),
@@ -138,6 +189,12 @@ fn a_mistake_is_reported_with_its_file_line_and_cause() {
         let error = load_with(line).err().unwrap_or_else(|| panic!("`{line}` loaded"));
         assert!(error.contains("mine.ron:3:") && error.contains(cause), "`{line}` gave:\n{error}");
     }
+}
+
+#[test]
+fn an_action_that_names_no_pose_has_the_general_one() {
+    let scene = load_with(r#"actions: {"brew": (minutes: 5)},"#).unwrap();
+    assert_eq!(scene.actions[scene.actions.id("brew").unwrap()].pose, "general");
 }
 
 #[test]

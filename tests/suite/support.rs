@@ -112,6 +112,20 @@ pub fn finished<'a>(scene: &'a Scene, event: &Event) -> Option<&'a str> {
     }
 }
 
+/// The standard deviation.
+pub fn deviation(values: &[f32]) -> f32 {
+    let mean = values.iter().sum::<f32>() / values.len() as f32;
+    (values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / values.len() as f32).sqrt()
+}
+
+/// Pearson's coefficient.
+pub fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
+    let (left, right): (Vec<_>, Vec<_>) = pairs.unzip();
+    let sums: Vec<_> = left.iter().zip(&right).map(|(left, right)| left + right).collect();
+    let [left, right, sums] = [left, right, sums].map(|values| deviation(&values));
+    (sums * sums - left * left - right * right) / (2.0 * left * right)
+}
+
 /// The binary, copied alone into an empty folder, with no display.
 pub struct Installed {
     folder: TempDir,

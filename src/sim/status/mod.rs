@@ -13,7 +13,7 @@ pub(super) use duties::Duties;
 pub(super) use stores::{Store, Stores};
 
 use super::VillagerId;
-use crate::content::RoleId;
+use crate::content::{FounderId, RoleId};
 use crate::genetics::Person;
 use crate::settlement::{BuildingId, QuarterId};
 
@@ -25,9 +25,15 @@ pub(super) struct Identity {
     pub home: BuildingId,
     /// The index of their own store, or their household's.
     pub store: u32,
-    /// The mother and father, where those are villagers and not the founders.
-    pub parents: Option<[VillagerId; 2]>,
+    pub parents: Parents,
     /// How far to the right of corners they walk, in metres.
     pub side: f32,
     pub person: Person,
+}
+
+/// The mother and the father.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Parents {
+    Villagers([VillagerId; 2]),
+    Founders([FounderId; 2]),
 }
