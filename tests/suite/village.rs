@@ -7,7 +7,7 @@ use ubaid::content::{DAY, Force, HOUR, Scene, Tick};
 use ubaid::report::Summary;
 use ubaid::sim::{Doing, Event, Goal, Happening};
 
-use crate::support::{Holdings, days, events_until, summary_after, village};
+use crate::support::{Holdings, days, events_until, finished, summary_after, village};
 
 const DAYS: u64 = 30;
 
@@ -146,6 +146,43 @@ fn every_protocol_is_carried_through() {
     // Judgement needs a thief, and is tested with one.
     let expected = ["confrontation", "conversation", "household_meal", "offering", "trade", "work"];
     assert_eq!(finished.collect::<BTreeSet<_>>(), expected.into());
+}
+
+#[test]
+fn every_step_of_every_craft_is_done_every_day() {
+    let steps = [
+        "cast_net",
+        "catch_fish",
+        "cook_fish",
+        "reap_wheat",
+        "grind_flour",
+        "knead_dough",
+        "bake_bread",
+        "herd",
+        "milk_ewe",
+        "dig_clay",
+        "coil_pot",
+        "paint_pot",
+        "fire_pots",
+    ];
+    for step in steps {
+        let done = MONTH.events.iter().filter(|event| finished(&MONTH.scene, event) == Some(step));
+        let on_days: BTreeSet<_> = done.map(|event| event.time.0 / DAY).collect();
+        assert_eq!(on_days.len() as u64, DAYS, "{step}");
+    }
+}
+
+#[test]
+fn a_prop_that_is_one_of_the_goods_is_really_in_the_hand() {
+    let scene = &MONTH.scene;
+    for (id, action) in scene.actions.iter() {
+        if action.prop.as_deref().is_some_and(|prop| scene.items.id(prop).is_some()) {
+            let goods = action.spends().chain(action.receives()).map(|(item, _)| item);
+            let mut held = goods.chain(action.tools.iter().map(|&(tool, _)| tool));
+            let name = scene.actions.name(id);
+            assert!(held.any(|item| scene.items[item].prop == action.prop), "{name}");
+        }
+    }
 }
 
 #[test]
