@@ -55,9 +55,7 @@ impl Cue {
         };
         let mut cue = match *doing {
             Doing::Standing => carrying(looks.pose("stand").at(seconds), Activity::Standing),
-            Doing::Walking { metres, .. } => {
-                carrying(gait::walk(metres / scale), Activity::Walking)
-            }
+            Doing::Walking { metres, .. } => carrying(gait::walk(metres / scale), Activity::Walking),
             Doing::Performing { action: id, .. } => {
                 let action = &scene.actions[id];
                 let mut offered = action.takes.iter().filter(|_| action.is_trade);
