@@ -1,28 +1,25 @@
-// Villagers: shared meshes, shaped, skinned and dyed from one record each.
+// People: shared meshes, shaped, skinned and coloured from one record each. people/crowd.rs lays
+// the records out, and figure/assembly.rs the vertices. Only near people have OWN_SHAPE.
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 
-// Mirrors the struct in people/mod.rs.
-struct Person {
-    // Three rows for each of fifteen bones.
-    bones: array<vec4<f32>, 45>,
-    // Indexed by `Dye`; the last channel is the strength of the `Morph` with the same index.
-    looks: array<vec4<f32>, 6>,
-    // Openness to the sky, in x.
-    setting: vec4<f32>,
-}
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> crowd: array<vec4<u32>>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var<storage, read> nudges: array<vec4<u32>>;
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> crowd: array<Person>;
+// Rows of a record.
+const FACE: u32 = 2u;
+const MORPHS: u32 = 7u;
+// As in figure/shaping.rs.
+const OFFSET_RANGE: f32 = 0.25;
+const BEND_RANGE: f32 = 4.0;
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
-    // Tint, and dye.
-    @location(2) colour: vec4<f32>,
-    // Offset at full strength, and morph.
-    @location(3) morph: vec4<f32>,
-    // Three bones, each as its index plus half its weight.
-    @location(4) bones: vec3<f32>,
+    @location(2) rig: vec4<u32>,
+#ifdef OWN_SHAPE
+    @location(3) pattern: vec4<f32>,
+#endif
 }
 
 struct Posed {
@@ -30,20 +27,50 @@ struct Posed {
     normal: vec3<f32>,
 }
 
-fn bone(person: u32, packed: f32) -> mat3x4<f32> {
-    let row = u32(packed) * 3u;
-    return mat3x4(crowd[person].bones[row], crowd[person].bones[row + 1u], crowd[person].bones[row + 2u])
-        * (fract(packed) * 2.0);
+fn row(index: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(crowd[index]);
 }
 
-fn posed(vertex: Vertex) -> Posed {
-    let person = mesh_functions::get_tag(vertex.instance);
-    let shaped = vertex.position + vertex.morph.xyz * crowd[person].looks[u32(vertex.morph.w)].w;
-    let skin = bone(person, vertex.bones.x) + bone(person, vertex.bones.y) + bone(person, vertex.bones.z);
+fn turned(turn: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
+    return point + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);
+}
+
+// Bones are blended as dual quaternions, which keep the volume of a bent knee or a turned wrist.
+fn posed(vertex: Vertex, record: u32, bones: u32) -> Posed {
+    var position = vertex.position;
+    var normal = vertex.normal;
+    let first = bones + 2u * (vertex.rig.x & 255u);
+    var real = row(first);
+    var dual = row(first + 1u);
+#ifdef OWN_SHAPE
+    let end = vertex.rig.w + (vertex.rig.z >> 8u);
+    for (var index = vertex.rig.w; index < end; index++) {
+        let nudge = nudges[index];
+        let morph = nudge.w >> 16u;
+        let strength = bitcast<f32>(crowd[record + MORPHS + morph / 4u][morph % 4u]);
+        position += vec3(unpack2x16snorm(nudge.x), unpack2x16snorm(nudge.y).x) * (OFFSET_RANGE * strength);
+        normal += vec3(unpack2x16snorm(nudge.z), unpack2x16snorm(nudge.w).x) * (BEND_RANGE * strength);
+    }
+    let weights = unpack4x8unorm(vertex.rig.y);
+    let heaviest = real;
+    real *= weights.x;
+    dual *= weights.x;
+    for (var index = 1u; index < 4u && weights[index] > 0.0; index++) {
+        let bone = bones + 2u * ((vertex.rig.x >> (8u * index)) & 255u);
+        let turn = row(bone);
+        let weight = select(weights[index], -weights[index], dot(turn, heaviest) < 0.0);
+        real += turn * weight;
+        dual += row(bone + 1u) * weight;
+    }
+    let size = inverseSqrt(dot(real, real));
+    real *= size;
+    dual *= size;
+#endif
+    let shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     let model = mesh_functions::get_world_from_local(vertex.instance);
     return Posed(
-        (model * vec4(vec4(shaped, 1.0) * skin, 1.0)).xyz,
-        (model * vec4(vec4(vertex.normal, 0.0) * skin, 0.0)).xyz,
+        (model * vec4(turned(real, position) + shift, 1.0)).xyz,
+        (model * vec4(turned(real, normal), 0.0)).xyz,
     );
 }
 
@@ -53,51 +80,129 @@ fn posed(vertex: Vertex) -> Posed {
 
 @vertex
 fn vertex(vertex: Vertex) -> VertexOutput {
-    return cast_shadow(posed(vertex).position);
+    let record = mesh_functions::get_tag(vertex.instance);
+    return cast_shadow(posed(vertex, record, crowd[record].x).position);
 }
 #else
 #import bevy_pbr::mesh_view_bindings::view
-#import ubaid::scene::{daylight, finishes, finish_sampler, CLOTH}
+#import ubaid::scene::daylight
 #import ubaid::light::{haze_at, incoming, develop}
+#import ubaid::face::{Face, Coat, paint_face}
+#import ubaid::dress::{weave, strands, skin}
+
+// In the order of `Stuff`.
+const SKIN: u32 = 0u;
+const HAIR: u32 = 1u;
+const CLOTH: u32 = 2u;
+const TRIM: u32 = 3u;
+const WRAP: u32 = 4u;
+const HIDE: u32 = 5u;
+const SHELL: u32 = 6u;
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
+    // And openness to the sky.
     @location(2) colour: vec4<f32>,
-    // Texture coordinates, and how strongly the weave shows.
-    @location(3) weave: vec3<f32>,
-    @location(4) haze: vec4<f32>,
+    @location(3) haze: vec4<f32>,
+#ifdef OWN_SHAPE
+    // Where it is on the figure as modelled, so that what is painted follows every morph.
+    @location(4) modelled: vec3<f32>,
+    @location(5) pattern: vec4<f32>,
+    // The record and the stuff.
+    @location(6) @interpolate(flat) whose: vec2<u32>,
+#endif
+}
+
+fn unpacked(colour: u32) -> vec3<f32> {
+    let root = unpack4x8unorm(colour).rgb;
+    return root * root;
+}
+
+fn colour_of(record: u32, stuff: u32) -> vec3<f32> {
+    let word = 2u + min(stuff, WRAP);
+    return unpacked(crowd[record + word / 4u][word % 4u]);
 }
 
 @vertex
 fn vertex(vertex: Vertex) -> Fragment {
-    let person = mesh_functions::get_tag(vertex.instance);
-    let dye = u32(vertex.colour.a);
-    let body = posed(vertex);
+    let record = mesh_functions::get_tag(vertex.instance);
+    let head = crowd[record].xy;
+    let stuff = vertex.rig.z & 255u;
+    let body = posed(vertex, record, head.x);
     var out: Fragment;
     out.position = body.position;
     out.clip = position_world_to_clip(body.position);
     out.normal = body.normal;
-    out.colour = vec4(vertex.colour.rgb * crowd[person].looks[dye].rgb, crowd[person].setting.x);
-    let around = vertex.position.x + 0.6 * vertex.position.z;
-    // Hair is the same weave, drawn out into strands.
-    let stretch = select(vec2(2.5), vec2(3.0, 0.15), dye == 2u);
-    out.weave = vec3(vec2(around, vertex.position.y) * stretch, select(0.0, 1.0, dye >= 2u));
+    out.colour = vec4(colour_of(record, stuff), bitcast<f32>(head.y));
     out.haze = haze_at(body.position);
+#ifdef OWN_SHAPE
+    out.modelled = vertex.position;
+    out.pattern = vertex.pattern;
+    out.whose = vec2(record, stuff);
+#endif
     return out;
 }
 
+#ifdef OWN_SHAPE
+// `pixel` is the metres that a pixel covers.
+fn coat_of(in: Fragment, pixel: f32) -> Coat {
+    let record = in.whose.x;
+    let stuff = in.whose.y;
+    if stuff == SKIN {
+        if in.pattern.x > 0.0 {
+            return Coat(colour_of(record, select(CLOTH, WRAP, in.pattern.z > 0.5)), 0.0, 0.0, 0.0, 0.0);
+        }
+        let bare = skin(in.colour.rgb, colour_of(record, HAIR), in.modelled, in.pattern.y, pixel);
+        if in.modelled.y < 1.41 || in.modelled.z < 0.0 {
+            return bare;
+        }
+        let face = Face(
+            row(record + FACE), row(record + FACE + 1u), row(record + FACE + 2u), row(record + FACE + 3u),
+            row(record + FACE + 4u).w, colour_of(record, HAIR), unpacked(crowd[record + 1u].w),
+        );
+        return paint_face(bare, face, in.modelled, pixel);
+    }
+    let dress = row(record + FACE + 4u);
+    if stuff == HAIR {
+        return strands(in.colour.rgb, in.modelled, in.pattern.xyz, dress.x, dress.y, pixel);
+    }
+    if stuff < SHELL {
+        let ground = select(in.colour.rgb, vec3(0.16, 0.085, 0.04), stuff == HIDE);
+        return weave(ground, colour_of(record, TRIM), in.modelled, in.pattern.xyz, dress.z, stuff == HIDE, pixel);
+    }
+    return Coat(select(vec3(0.42, 0.05, 0.02), vec3(0.78, 0.72, 0.6), stuff == SHELL), 0.0, 0.25, 0.0, 0.0);
+}
+#endif
+
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let normal = normalize(in.normal);
-    let weave = 2.0 * textureSample(finishes, finish_sampler, in.weave.xy, CLOTH).r;
-    let albedo = in.colour.rgb * mix(1.0, weave, in.weave.z);
+fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(0) vec4<f32> {
+    var normal = normalize(in.normal);
     // Sampling the shadow a little toward the sun keeps coarse texels off faces.
-    let sampled = in.position + daylight.key_direction * 0.06;
-    let light = incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy);
-    let grazing = 1.0 - saturate(dot(normal, normalize(view.world_position - in.position)));
-    let sheen = light * (0.003 + 0.02 * grazing * grazing * grazing);
-    return vec4(develop(mix(albedo * light + sheen, in.haze.rgb, in.haze.a)), 1.0);
+    let sampled = in.position + daylight.key_direction * 0.05;
+#ifdef OWN_SHAPE
+    let across = dpdx(in.position);
+    let down = dpdy(in.position);
+    let coat = coat_of(in, 0.75 * max(length(across), length(down)));
+    let tilt = cross(down, normal) * dpdx(coat.relief) + cross(normal, across) * dpdy(coat.relief);
+    let area = dot(across, cross(down, normal));
+    let bumped = normalize(normal - clamp(tilt * sign(area) / max(abs(area), 1e-12), vec3(-0.8), vec3(0.8)));
+
+    // Light that has been through skin is red, and reaches a little way into the shade.
+    let open = in.pattern.w * select(0.4, 1.0, is_outside);
+    let shaded = mix(vec3(open), vec3(sqrt(open), open, open * open * 0.4 + open * 0.6), coat.flesh);
+    let light = incoming(sampled, normal, bumped, in.colour.a, 0.12 + 0.14 * coat.flesh, in.clip.xy);
+    let sunward = dot(bumped, daylight.key_direction);
+    let blush = 1.0 + coat.flesh * vec3(0.1, -0.03, -0.05) * smoothstep(0.45, 0.0, abs(sunward - 0.05));
+    let toward = normalize(view.world_position - in.position);
+    let glint = pow(saturate(dot(bumped, normalize(toward + daylight.key_direction))), 22.0);
+    let grazing = 1.0 - saturate(dot(bumped, toward));
+    let sheen = coat.gloss * (glint * 0.5 + 0.02 + 0.35 * grazing * grazing * grazing);
+    let lit = light * shaded * (coat.albedo * blush + sheen) + coat.spark * light.g;
+#else
+    let lit = 0.9 * in.colour.rgb * incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy);
+#endif
+    return vec4(develop(mix(lit, in.haze.rgb, in.haze.a)), 1.0);
 }
 #endif

@@ -1,8 +1,10 @@
 //! Stills and video, from the window or with none.
 
+mod family;
 mod mp4;
 mod recorder;
 mod reel;
+mod sheet;
 mod studio;
 
 use bevy::prelude::*;
@@ -10,6 +12,7 @@ use image::RgbImage;
 
 pub use recorder::{Recorder, plugin};
 pub use reel::{Destination, Reel};
+pub use sheet::{Sheet, SheetError};
 pub use studio::Studio;
 
 /// The largest still and the largest video, in pixels.

@@ -76,7 +76,7 @@ impl Studio {
         app.cleanup();
 
         let mut studio = Self { app, target };
-        studio.warm_up()?;
+        studio.warm_up(SETTLED_FRAMES)?;
         Ok(studio)
     }
 
@@ -114,10 +114,15 @@ impl Studio {
         Err(CaptureError::Renderer("no picture came back".into()))
     }
 
-    fn warm_up(&mut self) -> Result<(), CaptureError> {
+    /// Draws what has just been added, until it would be complete.
+    pub fn settle(&mut self) -> Result<(), CaptureError> {
+        self.warm_up(1)
+    }
+
+    fn warm_up(&mut self, frames: u32) -> Result<(), CaptureError> {
         let started = Instant::now();
         let mut settled = 0;
-        while settled < SETTLED_FRAMES {
+        while settled < frames {
             self.update()?;
             let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
             settled = if cache.waiting_pipelines().next().is_none() { settled + 1 } else { 0 };

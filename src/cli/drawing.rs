@@ -1,16 +1,18 @@
 //! What the commands that draw have in common: their flags, and the search for an adapter.
 
-use std::str::FromStr;
+use std::{path::Path, str::FromStr};
 
 use bevy::{prelude::*, render::settings::WgpuSettings, tasks::block_on};
+use image::{ImageFormat, RgbImage};
 
-use super::{failure::Failure, scene_args::SceneArgs};
+use super::{failure::Failure, output::check_file, scene_args::SceneArgs};
 use crate::{
     content::TimeOfDay,
-    view::{Adapter, Looks, Opening, Quality, Selection, Viewpoint},
+    sim::Simulation,
+    view::{Adapter, Looks, Opening, Quality, Selection, Setting, Viewpoint, figure::Figure},
 };
 
-const MORNING: TimeOfDay = TimeOfDay::new(7, 30);
+pub const MORNING: TimeOfDay = TimeOfDay::new(7, 30);
 const NIGHT: TimeOfDay = TimeOfDay::new(22, 30);
 /// The shortest side of any picture, in pixels.
 const SMALLEST_SIDE: u32 = 16;
@@ -65,19 +67,42 @@ impl DrawingArgs {
     pub fn open(&self, scene: &SceneArgs, with_panel: bool) -> Result<Opening, Failure> {
         let simulation = scene.start(if self.view.is_nocturnal() { NIGHT } else { MORNING })?;
         let visitor = self.view.find(&simulation).map_err(Failure::input)?;
-        let adapter = find_adapter()?;
         Ok(Opening {
-            simulation,
+            setting: setting(simulation, self.quality)?,
             visitor,
-            looks: Looks::built_in().map_err(Failure::running)?,
-            adapter,
-            quality: self.quality.unwrap_or(adapter.suited_quality()),
             selection: Selection(match self.view {
                 Viewpoint::Villager(id) if with_panel => Some(id),
                 _ => None,
             }),
         })
     }
+}
+
+/// With no `quality`, the one that suits the adapter.
+pub fn setting(simulation: Simulation, quality: Option<Quality>) -> Result<Setting, Failure> {
+    let adapter = find_adapter()?;
+    Ok(Setting {
+        simulation,
+        looks: Looks::built_in().map_err(Failure::running)?,
+        figure: Figure::built_in().map_err(Failure::running)?,
+        adapter,
+        quality: quality.unwrap_or(adapter.suited_quality()),
+    })
+}
+
+/// A still's file must be a picture's, and free to be written.
+pub fn check_picture(path: &Path, force: bool) -> Result<(), Failure> {
+    if !matches!(ImageFormat::from_path(path), Ok(ImageFormat::Png | ImageFormat::Jpeg)) {
+        return Err(Failure::input(format!("--out {} must end in .png or .jpg", path.display())));
+    }
+    check_file(path, force)
+}
+
+pub fn save_picture(picture: &RgbImage, path: &Path) -> Result<(), Failure> {
+    let out = path.display();
+    picture.save(path).map_err(|error| Failure::running(format!("cannot write {out}: {error}")))?;
+    eprintln!("Wrote {out}");
+    Ok(())
 }
 
 /// Asks for the adapter that Bevy will ask for, because Bevy panics when there is none.

@@ -4,6 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{camera::RenderTarget, prelude::*};
 
+use crate::view::Spectacle;
 use super::{drawing::DrawingArgs, failure::Failure, scene_args::SceneArgs};
 use crate::{capture, panel, view};
 

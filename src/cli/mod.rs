@@ -8,6 +8,8 @@ mod explore;
 mod failure;
 mod output;
 #[cfg(feature = "view")]
+mod portraits;
+#[cfg(feature = "view")]
 mod record;
 mod scene_args;
 #[cfg(feature = "view")]
@@ -49,6 +51,9 @@ enum Command {
     /// Record a frame-exact video
     #[cfg(feature = "view")]
     Record(record::Args),
+    /// Draw a contact sheet of people: figures, faces, a family tree or poses
+    #[cfg(feature = "view")]
+    Portraits(portraits::Args),
 }
 
 impl Cli {
@@ -62,6 +67,8 @@ impl Cli {
             Some(Command::Shot(args)) => shot::run(args),
             #[cfg(feature = "view")]
             Some(Command::Record(args)) => record::run(args),
+            #[cfg(feature = "view")]
+            Some(Command::Portraits(args)) => portraits::run(args),
             #[cfg(feature = "view")]
             None if explore::has_display() => explore::run(self.explore),
             #[cfg(feature = "view")]

@@ -2,12 +2,9 @@
 
 use std::path::PathBuf;
 
-use image::ImageFormat;
-
 use super::{
-    drawing::{DrawingArgs, panel_if},
+    drawing::{DrawingArgs, check_picture, panel_if, save_picture},
     failure::Failure,
-    output::check_file,
     scene_args::SceneArgs,
 };
 use crate::capture::{STILL_LIMIT, Studio};
@@ -30,19 +27,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let out = args.out.display();
     let size = args.drawing.size.within(STILL_LIMIT, "a still")?;
-    if !matches!(ImageFormat::from_path(&args.out), Ok(ImageFormat::Png | ImageFormat::Jpeg)) {
-        return Err(Failure::input(format!("--out {out} must end in .png or .jpg")));
-    }
-    check_file(&args.out, args.force)?;
+    check_picture(&args.out, args.force)?;
 
     let opening = args.drawing.open(&args.scene, args.panel)?;
     let mut studio = Studio::open(opening, size, panel_if(args.panel)).map_err(Failure::running)?;
-    let picture = studio.frame(0.0).map_err(Failure::running)?;
-    picture
-        .save(&args.out)
-        .map_err(|error| Failure::running(format!("cannot write {out}: {error}")))?;
-    eprintln!("Wrote {out}");
-    Ok(())
+    save_picture(&studio.frame(0.0).map_err(Failure::running)?, &args.out)
 }

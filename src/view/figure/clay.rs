@@ -7,7 +7,6 @@ use bevy::{math::bounding::Aabb3d, prelude::*};
 use serde::Deserialize;
 
 use super::{bones, loft::Loft};
-use crate::view::noise::ramp;
 
 /// The widest blend between masses. A field is followed this much beyond what is asked of it.
 const WIDEST_BLEND: f32 = 0.05;

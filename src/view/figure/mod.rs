@@ -92,6 +92,10 @@ impl Figure {
             regions.insert(name.as_str(), Region::new(&region.masses, region.on_arm, &under)?);
         }
         let body = Clay(regions.values().cloned().collect());
+        for (name, masses) in &wardrobe.moulds {
+            let under = |names: &[String]| gather(&regions, "wardrobe.ron", name, names);
+            regions.insert(name.as_str(), Region::new(masses, false, &under)?);
+        }
         let mut moulds = Vec::new();
         for (name, article) in &wardrobe.articles {
             let under = |names: &[String]| gather(&regions, "wardrobe.ron", name, names);

@@ -24,7 +24,7 @@ const THINNING: [usize; LEVELS] = [1, 4, 16];
 const FEWEST_TRIANGLES: usize = 24;
 /// Metres: morphs that move a vertex less than this are left out.
 const LEAST_NUDGE: [f32; LEVELS] = [0.00005, 0.0004, 0.003];
-/// Metres under the skin at which hair is trimmed away.
+/// Metres under the skin at which hair and ornaments are trimmed away.
 const BURIED: f32 = 0.002;
 /// How thick cloth is at its edges, in metres.
 const HEM: f32 = 0.006;
@@ -143,8 +143,8 @@ impl Part {
             let field = &|point, limit| piece_distance(piece, clay, point, limit);
             let edge = |point| Cut::margin(&piece.cuts, point);
             let margin = |point| match piece.stuff {
-                Stuff::Hair => edge(point).min(body.distance(point, 0.0) + BURIED),
-                _ => edge(point),
+                stuff if stuff.is_sheet() => edge(point),
+                _ => edge(point).min(body.distance(point, 0.0) + BURIED),
             };
             let lattice = Lattice::new(find_bounds(field, &margin, SPACE), |_, _| piece.cell);
             let mut surface = Surface::of(field, &lattice).clipped(margin);

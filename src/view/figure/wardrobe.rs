@@ -50,6 +50,8 @@ pub struct Wardrobe {
     pub cloths: Vec<Colour>,
     pub trims: Vec<Colour>,
     pub wraps: Vec<Colour>,
+    /// Masses that a coat can lie over, as it does over a region of the body.
+    pub moulds: IndexMap<String, Vec<Mass>>,
     pub articles: IndexMap<String, Article>,
 }
 

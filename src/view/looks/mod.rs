@@ -124,6 +124,11 @@ impl Looks {
         self.poses.contains_key(name)
     }
 
+    /// How long a pose takes to loop.
+    pub fn seconds_of(&self, pose: &str) -> f32 {
+        self.pose(self.pose_named(pose)).seconds
+    }
+
     pub(super) fn pose_named(&self, name: &str) -> PoseId {
         PoseId(index_of(&self.poses, name))
     }

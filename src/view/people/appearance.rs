@@ -9,8 +9,8 @@ use crate::{
     genetics::{Genome, Sex},
     sim::Villager,
     view::{
-        figure::{Figure, Frame, Outfit, STATURE, Silhouette, Stuff},
-        looks::Colour,
+        figure::{Bone, Figure, Frame, Outfit, STATURE, Silhouette, Skeleton, Stuff},
+        looks::{Colour, Stance},
         noise::ramp,
         sketch::rgb,
     },
@@ -56,7 +56,7 @@ impl Likeness {
     pub fn of_founder(founder: &Founder, scene: &Scene) -> Self {
         Self {
             genome: Genome::of(founder),
-            sex: Sex::Female,
+            sex: founder.sex,
             age: PRIME,
             role: None,
             standing: 1.0,
@@ -162,6 +162,13 @@ impl Appearance {
     /// Metres.
     pub fn height(&self) -> f32 {
         self.frame.height() * self.frame.scale
+    }
+
+    /// Where their eyes are as they stand, and the height of their head, in metres.
+    pub fn head(&self) -> (Vec3, f32) {
+        let eyes = Vec3::from(Skeleton::outlook(&Stance::STANDING, &self.frame).translation);
+        let size = 1.3 * (self.frame.height() - self.frame.joint(Bone::HEAD).y);
+        (eyes * self.frame.scale, size * self.frame.scale)
     }
 
     /// The length of their legs in the world, against the modelled ones.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    content::{ActionId, EmotionId, Id, ItemId, NeedId},
+    content::{ActionId, EmotionId, ItemId, NeedId},
     view::{
         Looks, Village,
         figure::{Figure, Outfit},
