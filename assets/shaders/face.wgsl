@@ -83,7 +83,7 @@ fn complexion(bare: Coat, face: Face, at: vec2<f32>, side: f32, soft: f32) -> Co
     let flush = 0.8 * spot(at - vec2(44.0, 1503.0), vec2(21.0, 17.0)) + 0.7 * spot(at - vec2(0.0, 1502.0), vec2(15.0, 11.0));
     coat.albedo *= mix(vec3(1.0), vec3(1.06, 0.86, 0.84), flush * bare.flesh);
     let socket = spot(at - EYE - vec2(-2.0, 2.5), vec2(20.0, 11.5));
-    coat.albedo *= mix(vec3(1.0), vec3(0.72, 0.64, 0.66), socket * (0.75 + 0.25 * age));
+    coat.albedo *= mix(vec3(1.0), vec3(0.8, 0.74, 0.76), socket * (0.75 + 0.25 * age));
 
     let close = smoothstep(1.6, 0.6, soft);
     let speck = grain(vec2(at.x * side, at.y) * 0.5);
@@ -125,13 +125,13 @@ fn eye(skin: Coat, face: Face, offset: vec2<f32>, side: f32, soft: f32) -> Coat 
     coat.albedo *= 1.0 - vec3(0.3, 0.36, 0.38) * crease / (0.7 + soft);
     coat.relief += length_of * 0.0007 * (ridge(at.y - upper - 1.4, 1.8) + 0.7 * ridge(at.y - lower + 1.5, 1.8)) - 0.0004 * crease;
 
-    let ball = offset - vec2(face.eyes.y * side, face.eyes.z) * 12.0 - vec2(-0.3, 0.7);
+    let ball = offset - vec2(face.eyes.y * side, face.eyes.z) * 12.0 - vec2(-0.3, 1.0);
     let out = length(ball);
     let fibres = 0.8 + 0.4 * grain(vec2(atan2(ball.y, ball.x) * 6.0, 0.0));
-    let iris = face.iris * fibres * (0.9 - 0.13 * ball.y) * (1.0 - 0.7 * smoothstep(4.6, 6.0, out));
-    var white = mix(vec3(0.62, 0.55, 0.48), vec3(0.46, 0.26, 0.21), smoothstep(0.5, 1.0, abs(along - 0.08)));
-    white = mix(white, iris, within(out, -9.0, 6.2, soft));
-    white = mix(white, vec3(0.004), within(out, -9.0, 2.4, soft));
+    let iris = face.iris * fibres * (0.9 - 0.13 * ball.y) * (1.0 - 0.7 * smoothstep(5.0, 6.5, out));
+    var white = mix(vec3(0.5, 0.45, 0.4), vec3(0.38, 0.23, 0.19), smoothstep(0.5, 1.0, abs(along - 0.08)));
+    white = mix(white, iris, within(out, -9.0, 6.7, soft));
+    white = mix(white, vec3(0.004), within(out, -9.0, 2.8, soft));
     white *= 0.4 + 0.6 * smoothstep(0.0, 3.6, upper - at.y);
     let shown = within(at.y, lower, upper, soft) * length_of * saturate(face.eyes.x * 6.0);
     coat.albedo = mix(coat.albedo, white, shown);
@@ -152,7 +152,7 @@ fn brow(skin: Coat, face: Face, offset: vec2<f32>, soft: f32) -> Coat {
     // From 0 by the nose to 1 at the temple.
     let along = (offset.x + 19.0 + 1.5 * face.features.z) / (43.0 + 2.0 * face.features.z);
     let curve = 1.0 - pow(abs(along - 0.58) / select(0.58, 0.44, along > 0.58), 2.0);
-    let middle = 13.6 + curve * (3.3 + 1.7 * face.features.w) + (1.0 - along) * (2.0 * face.expression.w - 4.0 * face.expression.z);
+    let middle = 14.8 + curve * (3.3 + 1.7 * face.features.w) + (1.0 - along) * (2.0 * face.expression.w - 4.0 * face.expression.z);
     let half = (2.6 + 0.95 * face.features.z) * (1.0 - 0.72 * smoothstep(0.45, 1.0, along));
     let hairs = mix(0.5, grain(vec2(offset.x - offset.y * (0.4 + 2.2 * along), offset.y * 0.1) * 1.1), smoothstep(1.4, 0.5, soft));
     let shown = within(offset.y + (hairs - 0.5) * 1.3, middle - half, middle + half, soft + 0.6) * within(along, 0.03, 0.98, 0.07);

@@ -35,6 +35,10 @@ fn turned(turn: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
     return point + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);
 }
 
+fn moved(real: vec4<f32>, dual: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
+    return turned(real, point) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+}
+
 // Bones are blended as dual quaternions, which keep the volume of a bent knee or a turned wrist.
 fn posed(vertex: Vertex, record: u32, bones: u32) -> Posed {
     var position = vertex.position;
@@ -43,7 +47,7 @@ fn posed(vertex: Vertex, record: u32, bones: u32) -> Posed {
     var real = row(first);
     var dual = row(first + 1u);
 #ifdef OWN_SHAPE
-    let end = vertex.rig.w + (vertex.rig.z >> 8u);
+    let end = vertex.rig.w + ((vertex.rig.z >> 8u) & 255u);
     for (var index = vertex.rig.w; index < end; index++) {
         let nudge = nudges[index];
         let morph = nudge.w >> 16u;
@@ -53,6 +57,7 @@ fn posed(vertex: Vertex, record: u32, bones: u32) -> Posed {
     }
     let weights = unpack4x8unorm(vertex.rig.y);
     let heaviest = real;
+    var straight = moved(real, dual, position) * weights.x;
     real *= weights.x;
     dual *= weights.x;
     for (var index = 1u; index < 4u && weights[index] > 0.0; index++) {
@@ -60,16 +65,20 @@ fn posed(vertex: Vertex, record: u32, bones: u32) -> Posed {
         let turn = row(bone);
         let weight = select(weights[index], -weights[index], dot(turn, heaviest) < 0.0);
         real += turn * weight;
-        dual += row(bone + 1u) * weight;
+        let shift = row(bone + 1u);
+        dual += shift * weight;
+        straight += moved(turn, shift, position) * weights[index];
     }
     let size = inverseSqrt(dot(real, real));
     real *= size;
     dual *= size;
+    position = mix(moved(real, dual, position), straight / dot(weights, vec4(1.0)), unpack4x8unorm(vertex.rig.z).z);
+#else
+    position = moved(real, dual, position);
 #endif
-    let shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     let model = mesh_functions::get_world_from_local(vertex.instance);
     return Posed(
-        (model * vec4(turned(real, position) + shift, 1.0)).xyz,
+        (model * vec4(position, 1.0)).xyz,
         (model * vec4(turned(real, normal), 0.0)).xyz,
     );
 }
@@ -169,7 +178,7 @@ fn coat_of(in: Fragment, pixel: f32) -> Coat {
         return strands(in.colour.rgb, in.modelled, in.pattern.xyz, dress.x, dress.y, pixel);
     }
     if stuff < SHELL {
-        let ground = select(in.colour.rgb, vec3(0.16, 0.085, 0.04), stuff == HIDE);
+        let ground = select(in.colour.rgb, vec3(0.085, 0.052, 0.03), stuff == HIDE);
         return weave(ground, colour_of(record, TRIM), in.modelled, in.pattern.xyz, dress.z, stuff == HIDE, pixel);
     }
     return Coat(select(vec3(0.42, 0.05, 0.02), vec3(0.78, 0.72, 0.6), stuff == SHELL), 0.0, 0.25, 0.0, 0.0);
@@ -190,8 +199,8 @@ fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(
     let bumped = normalize(normal - clamp(tilt * sign(area) / max(abs(area), 1e-12), vec3(-0.8), vec3(0.8)));
 
     // Light that has been through skin is red, and reaches a little way into the shade.
-    let open = in.pattern.w * select(0.4, 1.0, is_outside);
-    let shaded = mix(vec3(open), vec3(sqrt(open), open, open * open * 0.4 + open * 0.6), coat.flesh);
+    let open = in.pattern.w * select(0.6, 1.0, is_outside);
+    let shaded = mix(vec3(open), vec3(pow(open, 0.65), pow(open, 0.9), open), coat.flesh);
     let light = incoming(sampled, normal, bumped, in.colour.a, 0.12 + 0.14 * coat.flesh, in.clip.xy);
     let sunward = dot(bumped, daylight.key_direction);
     let blush = 1.0 + coat.flesh * vec3(0.1, -0.03, -0.05) * smoothstep(0.45, 0.0, abs(sunward - 0.05));

@@ -15,7 +15,7 @@ use super::{
     sketch::{Paint, Sketch, lift},
 };
 use crate::{
-    content::{ActionId, ItemId},
+    content::{Action, ActionId, ItemId},
     settlement::Object,
 };
 
@@ -145,7 +145,9 @@ fn arrange(
         low = pose.at(pose.telling.into()).hips.y < 0.5 && sitting.moment.is_none();
         middle = facing * 0.25;
         if let Some((partner, apart)) = sitting.partner.as_ref().zip(pose.apart) {
-            let part = scene.actions[action].with.map_or(action, |with| with.action);
+            let is_host = |(_, other): &(_, &Action)| other.with.is_some_and(|with| with.action == action);
+            let host = scene.actions.iter().find(is_host).map_or(action, |(host, _)| host);
+            let part = scene.actions[action].with.map_or(host, |with| with.action);
             let mut other = Actor::new(Appearance::new(partner, scene, &figure));
             let mut theirs = cue(Act::Doing(part), facing * apart, -facing);
             theirs.seconds += 0.4 * f64::from(pose.seconds) * f64::from(part == action);
@@ -170,18 +172,18 @@ fn arrange(
     let (at, half_height, distance, rise) = match sitting.framing {
         Framing::Face => {
             let (eyes, size) = actor.appearance().head();
-            (lift(facing * eyes.z, eyes.y - 0.1 * size), 0.78 * size, 1.3, 0.02)
+            (lift(facing * eyes.z, eyes.y - 0.1 * size), 0.82 * size, 1.3, 0.02)
         }
         Framing::Figure => (Vec3::Y * 0.82, 1.06, 4.5, 0.4),
         Framing::Work if low => (lift(middle, 0.42), 0.78, 4.0, 1.1),
-        Framing::Work => (lift(middle, 0.52 * height), 0.72 * height, 4.5, 0.9),
+        Framing::Work => (lift(middle, 0.52 * height), 0.68 * height, 4.5, 0.9),
     };
     let (mut place, mut lens) = camera.into_inner();
     *place = Transform::from_translation(at + lift(to_camera * distance, rise)).looking_at(at, Vec3::Y);
     if let Projection::Perspective(lens) = &mut *lens {
         lens.fov = 2.0 * (half_height / distance).atan();
     }
-    if matches!(sitting.act, Act::Standing) {
+    if matches!(sitting.act, Act::Standing) && sitting.turn.abs() < 30.0 {
         own.looking_at = Some(place.translation);
     }
     actor.cue = Some(own);

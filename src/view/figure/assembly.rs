@@ -11,8 +11,8 @@ use super::{
     wardrobe::Stuff,
 };
 
-/// Four bones, a byte each; their weights, likewise; the stuff, with a count of nudges above it;
-/// and the first of those nudges.
+/// Four bones, a byte each; their weights, likewise; the stuff, a count of nudges and the
+/// tautness, likewise; and the first of those nudges.
 pub const RIG: MeshVertexAttribute =
     MeshVertexAttribute::new("Rig", 0x0ba1_d002, VertexFormat::Uint32x4);
 /// A vertex's pattern and openness. Distant figures have none.
@@ -63,19 +63,26 @@ impl Assembly {
         assembly
     }
 
-    pub fn mesh(&self, is_distant: bool) -> Mesh {
+    /// Only the vertices that are used, in the order that draws fastest, and the indices of those.
+    pub fn compacted(&self) -> (Vec<&Vertex>, Vec<u32>) {
         let mut indices =
             meshopt::optimize_vertex_cache(self.triangles.as_flattened(), self.vertices.len());
         let all: Vec<_> = (0..self.vertices.len()).collect();
         let used = meshopt::optimize_vertex_fetch(&mut indices, &all);
-        let vertices = || used.iter().map(|&index| &self.vertices[index]);
+        (used.into_iter().map(|index| &self.vertices[index]).collect(), indices)
+    }
+
+    pub(in crate::view) fn mesh(&self, is_distant: bool) -> Mesh {
+        let (used, indices) = self.compacted();
+        let vertices = || used.iter().copied();
         let (positions, normals): (Vec<_>, Vec<_>) =
             vertices().map(|vertex| (vertex.point.position, vertex.point.normal)).unzip();
+        let byte = |share: f32| (share * 255.0).round() as u8;
         let rigs = vertices().map(|Vertex { weights, stuff, nudges, .. }| {
             [
                 u32::from_le_bytes(weights.0.map(|(bone, _)| bone.0)),
-                u32::from_le_bytes(weights.0.map(|(_, weight)| (weight * 255.0).round() as u8)),
-                *stuff as u32 | (nudges.len() as u32) << 8,
+                u32::from_le_bytes(weights.0.map(|(_, weight)| byte(weight))),
+                u32::from_le_bytes([*stuff as u8, nudges.len() as u8, byte(weights.tautness()), 0]),
                 nudges.start,
             ]
         });

@@ -143,6 +143,17 @@ pub enum Follows {
 #[derive(Clone, Copy)]
 pub struct Weights(pub [(Bone, f32); 4]);
 
+impl Weights {
+    /// 1 where cloth spans the legs. There it must pull straight, and not bow round a joint.
+    pub fn tautness(&self) -> f32 {
+        let on = |side: Side| {
+            let leg = [Bone::THIGH, Bone::SHIN].map(|bone| bone.on(side));
+            self.0.iter().filter(|(bone, _)| leg.contains(bone)).map(|(_, weight)| weight).sum::<f32>()
+        };
+        (12.0 * on(Side::Left).min(on(Side::Right))).min(1.0)
+    }
+}
+
 struct Shares([f32; Bone::COUNT]);
 
 impl Shares {
@@ -178,7 +189,7 @@ impl Follows {
             Self::Head => {}
             Self::Hair => shares.pass(Bone::HEAD, Bone::CHEST, ramp(1.51, 1.36, point.y)),
             Self::Skin => shares = on_body(point, 0.012),
-            Self::Skirt => shares = on_body(point, 0.085),
+            Self::Skirt => shares = on_body(point, 0.1),
         }
         shares.heaviest()
     }

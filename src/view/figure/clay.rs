@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::{bones, loft::Loft};
 
 /// The widest blend between masses. A field is followed this much beyond what is asked of it.
-const WIDEST_BLEND: f32 = 0.05;
-/// How far under the skin a coat lies where it has tapered away.
-const SUNK: f32 = 0.004;
+const WIDEST_BLEND: f32 = 0.025;
+/// How far under the skin a coat lies where it has tapered away: deeper than an eye's socket.
+const SUNK: f32 = 0.018;
 /// An outline's degrees count as this many metres, which is true on a head.
 const METRES_A_DEGREE: f32 = 0.0014;
 
@@ -48,7 +48,7 @@ pub struct Mass {
     carve: bool,
     /// It is not mirrored to the right side.
     #[serde(default)]
-    once: bool,
+    pub once: bool,
     /// Yaw, pitch and roll of a ball, in degrees.
     #[serde(default)]
     turn: Vec3,
@@ -161,7 +161,7 @@ impl Lump {
             Shape::Loft(loft) => loft.distance(point),
             Shape::Coat { over, depth, within, taper } => {
                 let skin = over.distance(point, limit + depth);
-                if within.is_empty() {
+                if within.is_empty() || skin > limit + depth + WIDEST_BLEND / 2.0 {
                     return skin - depth;
                 }
                 // It rises steeply from its edge, and levels off.

@@ -5,6 +5,8 @@ use serde::Deserialize;
 
 /// Metres between the sections that are worked out in advance.
 const STEP: f32 = 0.001;
+/// Within this many metres up or down, the side counts as straight.
+const SLIGHT: f32 = 0.003;
 /// Between an ellipse, 0, and a rounded square, 1.
 const SQUARENESS: f32 = 0.3;
 
@@ -63,18 +65,34 @@ impl TryFrom<Vec<(f32, f32, f32, f32, f32)>> for Loft {
 impl Loft {
     pub fn distance(&self, point: Vec3) -> f32 {
         let (bottom, top) = (self.bounds.min.y, self.bounds.max.y);
-        let rise = point.y.clamp(bottom, top) - bottom;
-        let (below, slope) = self.sections[(rise / STEP) as usize];
-        let section = below + slope * (rise / STEP).fract() * STEP;
-        let scaled = (point.xz() - section.xy()) / section.zw();
-        let round = scaled.length().max(1e-6);
-        let size = round.lerp((scaled * scaled).length().sqrt(), SQUARENESS);
-        let outward = scaled / (round * section.zw());
-        let steepness = outward.length().max(1.0 / section.zw().max_element());
-        // Where the side slopes, it is nearer than it is along the level.
-        let lean = outward.dot(slope.xy() + slope.zw() * scaled / round) / steepness;
-        let side = (size - 1.0) / (steepness * (1.0 + lean * lean).sqrt());
-        let beyond = Vec2::new(side, (bottom - point.y).max(point.y - top));
-        beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0)
+        let mut height = point.y.clamp(bottom, top);
+        let (mut out, mut lean) = self.across(point.xz(), height);
+        if out < 0.0 || (out * lean).abs() < SLIGHT && height == point.y {
+            return (out / (1.0 + lean * lean).sqrt()).max(bottom - point.y).max(point.y - top);
+        }
+        // Where the side slopes, the nearest of it is at another height.
+        let mut nearest = out * out + (point.y - height).powi(2);
+        for _ in 0..2 {
+            let step = (out * lean + point.y - height) / (1.0 + lean * lean);
+            height = (height + step).clamp(bottom, top);
+            (out, lean) = self.across(point.xz(), height);
+            nearest = nearest.min(out * out + (point.y - height).powi(2));
+        }
+        nearest.sqrt()
+    }
+
+    /// How far outside one section a point is, and how fast the side moves toward it with height.
+    fn across(&self, point: Vec2, height: f32) -> (f32, f32) {
+        let steps = (height - self.bounds.min.y) / STEP;
+        let (below, slope) = self.sections[steps as usize];
+        let section = below + slope * (steps - (steps as usize) as f32) * STEP;
+        let shrink = section.zw().recip();
+        let scaled = (point - section.xy()) * shrink + 1e-6;
+        let round = scaled.length_squared().sqrt();
+        let size = round.lerp((scaled * scaled).length_squared().sqrt().sqrt(), SQUARENESS);
+        let outward = scaled * shrink;
+        let flatness = outward.length_squared().sqrt().recip();
+        let lean = outward.dot(slope.xy() + slope.zw() * scaled / round);
+        ((size - 1.0) * round * flatness, lean * flatness)
     }
 }

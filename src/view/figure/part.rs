@@ -125,7 +125,7 @@ impl Part {
     pub fn skin(body: &Clay, shaping: &Shaping) -> [Self; LEVELS] {
         let field = &|point, limit| body.distance(point, limit);
         let bounds = find_bounds(field, &|_| 1.0, SPACE);
-        let mut surface = Surface::of(field, &Lattice::new(bounds, skin_spacing));
+        let mut surface = Surface::of(field, &Lattice::new(bounds, skin_spacing), true);
         let (stuff, follows, pattern) = (Stuff::Skin, Follows::Skin, |_| Vec3::ZERO);
         let finishing =
             Finishing { field, body, shaping, stuff, follows, softness: 0.0009, pattern };
@@ -147,7 +147,7 @@ impl Part {
                 _ => edge(point).min(body.distance(point, 0.0) + BURIED),
             };
             let lattice = Lattice::new(find_bounds(field, &margin, SPACE), |_, _| piece.cell);
-            let mut surface = Surface::of(field, &lattice).clipped(margin);
+            let mut surface = Surface::of(field, &lattice, piece.is_symmetric()).clipped(margin);
             let border = |point| edge(point).min(WIDEST_BORDER) * f32::from(piece.border > 0.0);
             let pattern = |point| match piece.stuff {
                 Stuff::Hair => {

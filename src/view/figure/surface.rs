@@ -19,12 +19,15 @@ const SLAB: usize = 8;
 pub struct Lattice(pub [Vec<f32>; 3]);
 
 impl Lattice {
-    /// `spacing` is given an axis and a place along it.
+    /// `spacing` is given an axis and a place along it. The right side mirrors the left.
     pub fn new(bounds: Aabb3d, spacing: impl Fn(usize, f32) -> f32) -> Self {
-        Self([0, 1, 2].map(|axis| {
-            let next = |&at: &f32| (at < bounds.max[axis]).then(|| at + spacing(axis, at));
-            std::iter::successors(Some(bounds.min[axis]), next).collect()
-        }))
+        let planes = |axis: usize, from: f32, to: f32| -> Vec<f32> {
+            let next = |&at: &f32| (at < to).then(|| at + spacing(axis, at));
+            std::iter::successors(Some(from), next).collect()
+        };
+        let left = planes(0, spacing(0, 0.0) / 2.0, bounds.max.x.max(-bounds.min.x));
+        let across = left.iter().rev().map(|x| -x).chain(left.iter().copied()).collect();
+        Self([across, planes(1, bounds.min.y, bounds.max.y), planes(2, bounds.min.z, bounds.max.z)])
     }
 
     fn point(&self, index: UVec3) -> Vec3 {
@@ -102,15 +105,20 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn of(field: &impl Field, lattice: &Lattice) -> Self {
+    /// Only the left side of a field that `is_symmetric` is measured.
+    pub fn of(field: &impl Field, lattice: &Lattice, is_symmetric: bool) -> Self {
         let size = UVec3::from(lattice.0.each_ref().map(|planes| planes.len() as u32));
         let plane = (size.x * size.y) as usize;
         let mut distances = vec![0.0; plane * size.z as usize];
         distances.par_chunks_mut(plane * SLAB).enumerate().for_each(|(index, slab)| {
-            let low = UVec3::Z * (index * SLAB) as u32;
+            let low = UVec3::new(if is_symmetric { size.x / 2 } else { 0 }, 0, (index * SLAB) as u32);
             let high = (size - 1).with_z(low.z + (slab.len() / plane) as u32 - 1);
             lattice.fill(field, low, high, &mut |at, distance| {
-                slab[(at.x + size.x * (at.y + size.y * (at.z - low.z))) as usize] = distance;
+                let row = size.x * (at.y + size.y * (at.z - low.z));
+                slab[(row + at.x) as usize] = distance;
+                if is_symmetric {
+                    slab[(row + size.x - 1 - at.x) as usize] = distance;
+                }
             });
         });
         let mut net = SurfaceNetsBuffer::default();

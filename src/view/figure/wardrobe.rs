@@ -89,6 +89,13 @@ pub struct Piece {
     pub cell: f32,
 }
 
+impl Piece {
+    /// Before it is cut.
+    pub fn is_symmetric(&self) -> bool {
+        self.grain.from.x == 0.0 && self.grain.to.x == 0.0 && !self.masses.iter().any(|mass| mass.once)
+    }
+}
+
 /// Folds and locks fan out round a line, and deepen from its first point to its second.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -130,8 +137,7 @@ impl Grain {
         let mut relief = 0.0;
         if self.count > 0.0 {
             let Vec2 { x: round, y: along } = self.place(point);
-            let side = ramp(-0.03, 0.03, point.x) * 3.0;
-            let wander = smooth(Vec2::new(round * self.count * 0.2 + side, along * 1.3 + 9.0), 1);
+            let wander = smooth(Vec2::new(round * self.count * 0.2, along * 1.3 + 9.0), 1);
             let ridge = (round * self.count / 2.0 + 3.0 * wander).sin();
             let rounded = (ridge * ridge + 0.06).sqrt() - 0.25;
             relief += rounded * self.depth.x.lerp(self.depth.y, ramp(0.0, 1.0, along));

@@ -9,7 +9,7 @@ use crate::{
     genetics::{Genome, Sex},
     sim::Villager,
     view::{
-        figure::{Bone, Figure, Frame, Outfit, STATURE, Silhouette, Skeleton, Stuff},
+        figure::{Bone, Figure, Frame, Level, Outfit, STATURE, Silhouette, Skeleton, Stuff, Tailoring},
         looks::{Colour, Stance},
         noise::ramp,
         sketch::rgb,
@@ -119,12 +119,12 @@ impl Appearance {
         frame.scale = height / frame.height();
         frame.stoop = old * old * (22.0 - 9.0 * of("posture")) - 3.0 * of("posture");
 
-        let skin = rgb(0xc4946c).lerp(rgb(0x7f5338), share("skin_tone"))
-            * Vec3::ONE.lerp(Vec3::new(1.07, 0.97, 0.9), of("skin_warmth"));
-        let hair = rgb(0x4e3522).lerp(rgb(0x16110f), share("hair_shade").sqrt())
-            + Vec3::new(0.045, 0.008, 0.0) * share("hair_red").powi(2);
+        let skin = rgb(0xad8664).lerp(rgb(0x79553e), share("skin_tone"))
+            * Vec3::ONE.lerp(Vec3::new(1.04, 0.975, 0.95), of("skin_warmth"));
+        let hair = rgb(0x443022).lerp(rgb(0x16110f), share("hair_shade").sqrt())
+            + Vec3::new(0.03, 0.006, 0.0) * share("hair_red").powi(2);
         let grey = ramp(42.0, 74.0, age + 12.0 * of("greying"));
-        let iris = rgb(0x8a6630).lerp(rgb(0x2c190f), share("eye_colour").sqrt());
+        let iris = rgb(0x735428).lerp(rgb(0x2a180f), share("eye_colour").sqrt());
         let pick = |name: &str, colours: &[Colour]| {
             colours[((0.5 + 0.5 * whim(name)) * colours.len() as f32) as usize % colours.len()].0
         };
@@ -154,8 +154,16 @@ impl Appearance {
                 [share("lip_colour") * (1.0 - 0.5 * man), man * share("beard"), old, share("freckles")],
                 [grey, share("hair_curl"), 0.5 + 0.5 * whim("border"), of("woman")],
             ],
-            cheer: 0.2 + 0.25 * whim("cheer"),
+            cheer: 0.3 + 0.25 * whim("cheer"),
             old,
+        }
+    }
+
+    pub fn tailoring(&self, level: Level) -> Tailoring {
+        if level < Level::DISTANT {
+            Tailoring::Own(level, self.outfit)
+        } else {
+            Tailoring::Distant(level, self.silhouette)
         }
     }
 

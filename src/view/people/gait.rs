@@ -48,7 +48,7 @@ impl Gait {
 
     /// Two steps, in the measures of the modelled body.
     fn stride(&self) -> f32 {
-        self.by_pace(1.22, 1.85) * (1.0 - 0.2 * self.age) * (1.0 - 0.12 * self.tiredness)
+        self.by_pace(1.16, 1.85) * (1.0 - 0.2 * self.age) * (1.0 - 0.12 * self.tiredness)
     }
 
     /// The share of a stride that is done after these metres; the left heel lands at 0.
@@ -88,13 +88,13 @@ impl Gait {
         let (sway, swing) = (phase * TAU).sin_cos();
         let vigour = 1.0 - 0.55 * self.age.max(self.tiredness);
         let bounce = |lowest: f32| ((phase - lowest) * 2.0 * TAU).cos();
-        let height = self.by_pace(0.838 - 0.018 * bounce(0.03), 0.825 - 0.03 * bounce(0.16));
+        let height = self.by_pace(0.843 - 0.014 * bounce(0.03), 0.825 - 0.03 * bounce(0.16));
         let within_reach = |(ankle, _): (Vec3, f32)| ankle.y + (REACH.powi(2) - ankle.z.powi(2)).sqrt();
         let height = feet.map(within_reach).into_iter().fold(height - 0.008 * self.tiredness, f32::min);
         let hand = |side: Side| {
             let ahead = -side.of(Vec3::X).x * swing * vigour;
             side.of(self.by_pace(
-                Vec3::new(0.205, height - 0.11 + 0.05 * ahead.max(0.0).powi(2), 0.07 + 0.19 * ahead),
+                Vec3::new(0.205, height - 0.12 + 0.05 * ahead.max(0.0).powi(2), 0.05 + 0.16 * ahead),
                 Vec3::new(0.18 - 0.06 * ahead, height + 0.2 + 0.11 * ahead, 0.23 + 0.17 * ahead),
             ))
         };

@@ -133,7 +133,7 @@ fn animate(
             if cue.level >= own_below {
                 *near = None;
                 let place = Transform { translation: cue.feet, rotation: turn_to(cue.facing), scale };
-                let cut = Tailoring::Distant(cue.level.max(Level::DISTANT), appearance.silhouette);
+                let cut = appearance.tailoring(cue.level.max(Level::DISTANT));
                 return Some((crowd.add_distant(cue, appearance, &looks)?, place, cut));
             }
             let mut motion =

@@ -20,7 +20,7 @@ const BERTH: f32 = 0.62;
 const FORESIGHT: f32 = 2.0;
 const WIDEST_SIDESTEP: f32 = 0.85;
 /// The furthest that someone leaves their slot to be at the right distance from a partner.
-const LONGEST_APPROACH: f32 = 0.45;
+const LONGEST_APPROACH: f32 = 0.6;
 /// Beyond this many metres, a partner is still on the way.
 const TOGETHER: f32 = 3.2;
 /// Metres within which the visitor is noticed.
@@ -41,6 +41,8 @@ struct Neighbour {
     eyes: Vec3,
     /// The way that they are walking, if they are.
     heading: Option<Vec2>,
+    /// Their pose has them come part of the way to a partner.
+    approaches: bool,
 }
 
 pub fn mingle(
@@ -57,11 +59,13 @@ pub fn mingle(
         feet: eye.position - Vec3::Y * eye.altitude,
         eyes: eye.position,
         heading: None,
+        approaches: false,
     };
     let others = residents.iter().filter_map(|(resident, actor, _)| {
         let cue = actor.cue.as_ref().filter(is_near)?;
         let heading = matches!(cue.activity, Activity::Moving { .. }).then_some(cue.facing);
-        Some(Neighbour { id: Some(resident.0), feet: cue.feet, eyes: actor.outline()?[0], heading })
+        let approaches = matches!(cue.activity, Activity::Posed(at) if looks.pose(at).apart.is_some());
+        Some(Neighbour { id: Some(resident.0), feet: cue.feet, eyes: actor.outline()?[0], heading, approaches })
     });
     let mut all: Vec<_> = others.chain((eye.altitude < 2.5).then_some(visitor)).collect();
     all.sort_by(|a, b| a.feet.x.total_cmp(&b.feet.x));
@@ -132,7 +136,8 @@ fn attend(cue: &mut Cue, partner: &Neighbour, apart: Option<f32>) -> Vec2 {
         return Vec2::ZERO;
     };
     cue.facing = toward.normalize_or(cue.facing);
-    cue.facing * ((toward.length() - apart) / 2.0).clamp(-LONGEST_APPROACH, LONGEST_APPROACH)
+    let share = if partner.approaches { 0.5 } else { 1.0 };
+    cue.facing * ((toward.length() - apart) * share).clamp(-LONGEST_APPROACH, LONGEST_APPROACH)
 }
 
 #[cfg(test)]
@@ -141,7 +146,7 @@ mod tests {
 
     fn neighbour(at: Vec2, heading: Option<Vec2>) -> Neighbour {
         let feet = Vec3::new(at.x, 0.0, at.y);
-        Neighbour { id: None, feet, eyes: feet, heading }
+        Neighbour { id: None, feet, eyes: feet, heading, approaches: false }
     }
 
     #[test]
