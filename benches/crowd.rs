@@ -1,9 +1,8 @@
 //! Draws 1,000 and 10,000 walkers on a bare plane: our way, and as stock Bevy skinned meshes.
 //!
-//! `cargo bench --bench crowd [-- PEOPLE...]`. Both sides have the same walkers, camera, meshes,
-//! levels of detail, culling and shadow maps. The stock side is spared all that it can be: its
-//! poses are worked out in advance, it has no morphs, and a distant walker has only the joints that
-//! their mesh uses. With `CROWD_PICTURES=DIR`, the last frame of each is written there.
+//! `cargo bench --bench crowd [-- PEOPLE...]`. All ways have the same walkers, camera, meshes,
+//! levels of detail, culling and shadow maps. The stock ways are spared morphs, and their poses are
+//! worked out in advance. With `CROWD_PICTURES=DIR`, the last frame of each is written there.
 
 use std::{
     collections::HashMap,
@@ -19,7 +18,7 @@ use bevy::{
         skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     },
     prelude::*,
-    render::renderer::RenderAdapterInfo,
+    render::{Render, RenderApp, RenderSystems},
 };
 use rand::RngExt;
 use ubaid::{
@@ -47,10 +46,31 @@ const HALF_ANGLE: f32 = 0.6;
 /// Moments of the walk that the stock side has ready.
 const KEYFRAMES: usize = 32;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
 enum Way {
     Ours,
+    /// Each walker has a whole skeleton of joint entities, as a rigged model is loaded.
     Stock,
+    /// A distant walker has only the joints that their mesh uses, and no joint has children.
+    StockPruned,
+}
+
+impl Way {
+    fn parent(self, bone: usize) -> Option<usize> {
+        /// By the order of `Bone`'s constants.
+        const PARENTS: [usize; Bone::COUNT] = [
+            0, 13, 14, 15, 16, 3, 4, 0, 0, 7, 8, 9, 10, 0, 1, 1, 1, 5, 6, 17, 18, 19, 20, 21, 22,
+            19, 20, 25, 26, 19, 20, 11, 12,
+        ];
+        (self == Self::Stock && bone != Bone::PELVIS.index()).then_some(PARENTS[bone])
+    }
+}
+
+/// Medians.
+struct Timing {
+    frame: Duration,
+    /// Until drawing starts. This part is the same whatever draws.
+    preparing: Duration,
 }
 
 #[derive(Component)]
@@ -73,18 +93,26 @@ fn main() -> Result<(), Box<dyn Error>> {
         counts = vec![1_000, 10_000];
     }
     for count in counts {
-        let (ours, adapter) = measure(Way::Ours, count)?;
-        let (stock, _) = measure(Way::Stock, count)?;
+        let ours = measure(Way::Ours, count)?;
+        println!("{count} walkers");
         println!(
-            "{count:>6} walkers: ours {ours:.1?}, stock {stock:.1?} a frame, {:.1} times, on {adapter}",
-            stock.div_duration_f64(ours),
+            "  Ours        {:>9.1?} a frame, {:>8.1?} before drawing",
+            ours.frame, ours.preparing
         );
+        for way in [Way::Stock, Way::StockPruned] {
+            let Timing { frame, preparing } = measure(way, count)?;
+            println!(
+                "  {:<11} {frame:>9.1?} a frame, {preparing:>8.1?} before drawing: {:.1} and {:.1} times ours",
+                format!("{way:?}"),
+                frame.div_duration_f64(ours.frame),
+                preparing.div_duration_f64(ours.preparing),
+            );
+        }
     }
     Ok(())
 }
 
-/// The median time of a frame, and what drew it.
-fn measure(way: Way, count: usize) -> Result<(Duration, String), Box<dyn Error>> {
+fn measure(way: Way, count: usize) -> Result<Timing, Box<dyn Error>> {
     let mut simulation = Simulation::new(content::load("village", &[])?)?;
     simulation.advance_to(Tick::at(1, TimeOfDay::new(9, 0)));
     let setting = Setting {
@@ -95,29 +123,34 @@ fn measure(way: Way, count: usize) -> Result<(Duration, String), Box<dyn Error>>
         quality: Quality::Low,
     };
     let headcount = if way == Way::Ours { count } else { 0 };
+    let (report_ready, ready) = std::sync::mpsc::channel();
     let mut studio = Studio::open(Booth { setting, headcount }, SIZE, |app| {
         app.add_systems(Update, (cue, animate_stock).in_set(ViewSystems::Show));
-        app.init_resource::<StockAssets>();
+        app.insert_resource(way).init_resource::<StockAssets>();
+        let report = move || report_ready.send(Instant::now()).unwrap_or_default();
+        let just_before = report.after(RenderSystems::Prepare).before(RenderSystems::Render);
+        app.sub_app_mut(RenderApp).add_systems(Render, just_before);
     })?;
-    studio.world_mut().run_system_cached_with(populate, (way, count))?;
+    studio.world_mut().run_system_cached_with(populate, count)?;
     studio.settle()?;
-    let mut times = Vec::new();
+    let (mut frames, mut preparing) = (Vec::new(), Vec::new());
     for _ in 0..WARM_UP_FRAMES + TIMED_FRAMES {
         let started = Instant::now();
         studio.rehearse(STEP)?;
-        times.push(started.elapsed());
+        frames.push(started.elapsed());
+        preparing.extend(ready.try_iter().last().map(|at: Instant| at - started));
     }
     if let Ok(folder) = std::env::var("CROWD_PICTURES") {
-        let name = if way == Way::Ours { "ours" } else { "stock" };
-        studio.frame(0.0)?.save(format!("{folder}/{name}_{count}.png"))?;
+        studio.frame(0.0)?.save(format!("{folder}/{way:?}_{count}.png"))?;
     }
-    times[WARM_UP_FRAMES..].sort();
-    let adapter = studio.world_mut().resource::<RenderAdapterInfo>().name.clone();
-    Ok((times[WARM_UP_FRAMES + TIMED_FRAMES / 2], adapter))
+    let [frame, preparing] = [frames, preparing]
+        .map(|mut times| *times[WARM_UP_FRAMES..].select_nth_unstable(TIMED_FRAMES / 2).1);
+    Ok(Timing { frame, preparing })
 }
 
 fn populate(
-    In((way, count)): In<(Way, usize)>,
+    In(count): In<usize>,
+    way: Res<Way>,
     mut commands: Commands,
     mut camera: Single<&mut Transform, With<Camera3d>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
@@ -135,9 +168,9 @@ fn populate(
         let heading = Vec2::from_angle(random.random_range(0.0..std::f32::consts::TAU));
         let walker = Walker { start: Vec3::new(aside, 0.0, -ahead) * away, heading };
         let appearance = Appearance::new(&Likeness::of(villager, scene), scene, &figure);
-        match way {
+        match *way {
             Way::Ours => commands.spawn((walker, Actor::new(appearance))),
-            Way::Stock => commands.spawn((
+            Way::Stock | Way::StockPruned => commands.spawn((
                 walker,
                 Stock { appearance, level: None, joints: Vec::new() },
                 Mesh3d::default(),
@@ -149,12 +182,18 @@ fn populate(
     }
 }
 
-fn cue(mut walkers: Query<(&Walker, &mut Actor)>, eye: Res<Eye>, quality: Res<Quality>, time: Res<Time>) {
+fn cue(
+    mut walkers: Query<(&Walker, &mut Actor)>,
+    eye: Res<Eye>,
+    quality: Res<Quality>,
+    time: Res<Time>,
+) {
     walkers.par_iter_mut().for_each(|(walker, mut actor)| {
         let (feet, metres) = walker.at(&time);
         let activity = Activity::Moving { metres, speed: SPEED };
-        actor.cue = level_at(feet, &eye, *quality)
-            .map(|level| Cue::plain(level, feet, walker.heading, activity, time.elapsed_secs_f64()));
+        actor.cue = level_at(feet, &eye, *quality).map(|level| {
+            Cue::plain(level, feet, walker.heading, activity, time.elapsed_secs_f64())
+        });
     });
 }
 
@@ -162,7 +201,6 @@ fn cue(mut walkers: Query<(&Walker, &mut Actor)>, eye: Res<Eye>, quality: Res<Qu
 struct Stock {
     appearance: Appearance,
     level: Option<Level>,
-    /// Children of the walker, with no hierarchy among themselves for Bevy to walk.
     joints: Vec<Entity>,
 }
 
@@ -171,19 +209,25 @@ struct StockAssets {
     meshes: HashMap<Tailoring, Handle<Mesh>>,
     /// For distant walkers and for near ones.
     bindposes: [Handle<SkinnedMeshInverseBindposes>; 2],
-    keyframes: Vec<[Isometry3d; Bone::COUNT]>,
+    keyframes: Vec<[Transform; Bone::COUNT]>,
 }
 
 impl FromWorld for StockAssets {
     fn from_world(world: &mut World) -> Self {
+        let way = *world.resource::<Way>();
         let mut assets = world.resource_mut::<Assets<SkinnedMeshInverseBindposes>>();
         let keyframes = (0..KEYFRAMES).map(|key| {
             let stance = Gait::plain(false).stance(key as f32 / KEYFRAMES as f32);
-            Skeleton::new(&stance, &Frame::modelled(), [None; 2]).bones
+            let bones = Skeleton::new(&stance, &Frame::modelled(), [None; 2]).bones;
+            std::array::from_fn(|bone| {
+                let above = way.parent(bone).map_or(Isometry3d::IDENTITY, |parent| bones[parent]);
+                Transform::from_isometry(above.inverse_mul(bones[bone]))
+            })
         });
         Self {
             meshes: HashMap::new(),
-            bindposes: [Bone::MAJOR, Bone::COUNT].map(|count| assets.add(vec![Mat4::IDENTITY; count])),
+            bindposes: [Bone::MAJOR, Bone::COUNT]
+                .map(|count| assets.add(vec![Mat4::IDENTITY; count])),
             keyframes: keyframes.collect(),
         }
     }
@@ -194,6 +238,7 @@ fn animate_stock(
     mut walkers: Query<(Entity, &Walker, &mut Stock, &mut Transform, &mut Visibility, &mut Mesh3d)>,
     mut joints: Query<&mut Transform, Without<Walker>>,
     mut assets: ResMut<StockAssets>,
+    way: Res<Way>,
     mut meshes: ResMut<Assets<Mesh>>,
     figure: Res<Figure>,
     eye: Res<Eye>,
@@ -212,19 +257,27 @@ fn animate_stock(
             scale: Vec3::splat(appearance.frame.scale),
         };
         if last.replace(level) != Some(level) {
-            let (cut, is_near) = (appearance.tailoring(level), level < Level::DISTANT);
+            let cut = appearance.tailoring(level);
             let make = || meshes.add(stock_mesh(&figure, cut, appearance));
             mesh.0 = assets.meshes.entry(cut).or_insert_with(make).clone();
+        }
+        let is_whole = *way == Way::Stock || level < Level::DISTANT;
+        let count = if is_whole { Bone::COUNT } else { Bone::MAJOR };
+        if own.len() != count {
             own.drain(..).for_each(|joint| commands.entity(joint).despawn());
-            let count = if is_near { Bone::COUNT } else { Bone::MAJOR };
-            own.extend((0..count).map(|_| commands.spawn((Transform::IDENTITY, ChildOf(entity))).id()));
-            let inverse_bindposes = assets.bindposes[usize::from(is_near)].clone();
+            own.extend((0..count).map(|_| commands.spawn(Transform::IDENTITY).id()));
+            for (bone, &joint) in own.iter().enumerate() {
+                commands
+                    .entity(joint)
+                    .insert(ChildOf(way.parent(bone).map_or(entity, |at| own[at])));
+            }
+            let inverse_bindposes = assets.bindposes[usize::from(is_whole)].clone();
             commands.entity(entity).insert(SkinnedMesh { inverse_bindposes, joints: own.clone() });
         }
         let key = appearance.gait(SPEED, 0.0).phase(metres) * KEYFRAMES as f32;
         for (&joint, &bone) in own.iter().zip(&assets.keyframes[key as usize % KEYFRAMES]) {
             if let Ok(mut joint) = joints.get_mut(joint) {
-                *joint = Transform::from_isometry(bone);
+                *joint = bone;
             }
         }
     }
@@ -244,7 +297,10 @@ fn stock_mesh(figure: &Figure, cut: Tailoring, wearer: &Appearance) -> Mesh {
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours.collect::<Vec<_>>())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, VertexAttributeValues::Uint16x4(bones))
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_JOINT_INDEX,
+            VertexAttributeValues::Uint16x4(bones),
+        )
         .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights)
         .with_inserted_indices(Indices::U32(indices))
 }

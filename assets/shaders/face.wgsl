@@ -64,6 +64,14 @@ fn ridge(offset: f32, width: f32) -> f32 {
     return exp(-offset * offset / (width * width));
 }
 
+// The shade of eyes and mouth on a face a few pixels wide.
+fn sketch_face(point: vec3<f32>) -> f32 {
+    let at = vec2(abs(point.x), point.y) * 1000.0;
+    let eye = (at - EYE - vec2(0.0, 6.0)) / vec2(21.0, 15.0);
+    let mouth = (at - vec2(0.0, MOUTH)) / vec2(28.0, 10.0);
+    return 1.0 - f32(point.z > 0.0) * (0.75 * saturate(1.0 - dot(eye, eye)) + 0.4 * saturate(1.0 - dot(mouth, mouth)));
+}
+
 fn paint_face(bare: Coat, face: Face, point: vec3<f32>, pixel: f32) -> Coat {
     let at = vec2(abs(point.x), point.y) * 1000.0;
     let side = select(-1.0, 1.0, point.x > 0.0);

@@ -1,5 +1,6 @@
 // People: shared meshes, shaped, skinned and coloured from one record each. people/crowd.rs lays
-// the records out, and figure/assembly.rs the vertices. Only near people have OWN_SHAPE.
+// the records out, and figure/assembly.rs the vertices. Near people have OWN_SHAPE, and
+// the nearest are also PAINTED.
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> crowd: array<vec4<u32>>;
@@ -96,7 +97,7 @@ fn vertex(vertex: Vertex) -> VertexOutput {
 #import bevy_pbr::mesh_view_bindings::view
 #import ubaid::scene::daylight
 #import ubaid::light::{haze_at, incoming, develop}
-#import ubaid::face::{Face, Coat, paint_face}
+#import ubaid::face::{Face, Coat, paint_face, sketch_face}
 #import ubaid::dress::{weave, strands, skin}
 
 // In the order of `Stuff`.
@@ -118,9 +119,14 @@ struct Fragment {
 #ifdef OWN_SHAPE
     // Where it is on the figure as modelled, so that what is painted follows every morph.
     @location(4) modelled: vec3<f32>,
+#ifdef PAINTED
     @location(5) pattern: vec4<f32>,
     // The record and the stuff.
     @location(6) @interpolate(flat) whose: vec2<u32>,
+#else
+    // A second colour, which shows where the last channel is positive.
+    @location(5) dye: vec4<f32>,
+#endif
 #endif
 }
 
@@ -129,9 +135,16 @@ fn unpacked(colour: u32) -> vec3<f32> {
     return root * root;
 }
 
+// Hide, shell and carnelian are the same for everyone.
 fn colour_of(record: u32, stuff: u32) -> vec3<f32> {
     let word = 2u + min(stuff, WRAP);
-    return unpacked(crowd[record + word / 4u][word % 4u]);
+    let own = unpacked(crowd[record + word / 4u][word % 4u]);
+#ifdef OWN_SHAPE
+    var found = array(vec3(0.085, 0.052, 0.03), vec3(0.78, 0.72, 0.6), vec3(0.42, 0.05, 0.02));
+    return select(own, found[max(stuff, HIDE) - HIDE], stuff >= HIDE);
+#else
+    return own;
+#endif
 }
 
 @vertex
@@ -146,15 +159,24 @@ fn vertex(vertex: Vertex) -> Fragment {
     out.normal = body.normal;
     out.colour = vec4(colour_of(record, stuff), bitcast<f32>(head.y));
     out.haze = haze_at(body.position);
-#ifdef OWN_SHAPE
+#ifdef PAINTED
     out.modelled = vertex.position;
     out.pattern = vertex.pattern;
     out.whose = vec2(record, stuff);
+#else ifdef OWN_SHAPE
+    // Skin takes the colour of the cloth over it, and cloth that of its border.
+    let pattern = vertex.pattern;
+    let is_skin = stuff == SKIN;
+    out.modelled = select(vec3(0.0), vertex.position, is_skin);
+    let border = select(-1.0, 0.6 * pattern.z - pattern.y, stuff != HAIR && pattern.z > 0.0);
+    out.dye = vec4(colour_of(record, select(TRIM, CLOTH, is_skin)), select(border, pattern.x, is_skin));
+    let roots = select(0.0, smoothstep(0.004, -0.004, pattern.y), is_skin);
+    out.colour = vec4(mix(out.colour.rgb, colour_of(record, HAIR), roots) * mix(0.3, 1.0, pattern.w), out.colour.a);
 #endif
     return out;
 }
 
-#ifdef OWN_SHAPE
+#ifdef PAINTED
 // `pixel` is the metres that a pixel covers.
 fn coat_of(in: Fragment, pixel: f32) -> Coat {
     let record = in.whose.x;
@@ -178,10 +200,9 @@ fn coat_of(in: Fragment, pixel: f32) -> Coat {
         return strands(in.colour.rgb, in.modelled, in.pattern.xyz, dress.x, dress.y, pixel);
     }
     if stuff < SHELL {
-        let ground = select(in.colour.rgb, vec3(0.085, 0.052, 0.03), stuff == HIDE);
-        return weave(ground, colour_of(record, TRIM), in.modelled, in.pattern.xyz, dress.z, stuff == HIDE, pixel);
+        return weave(in.colour.rgb, colour_of(record, TRIM), in.modelled, in.pattern.xyz, dress.z, stuff == HIDE, pixel);
     }
-    return Coat(select(vec3(0.42, 0.05, 0.02), vec3(0.78, 0.72, 0.6), stuff == SHELL), 0.0, 0.25, 0.0, 0.0);
+    return Coat(in.colour.rgb, 0.0, 0.25, 0.0, 0.0);
 }
 #endif
 
@@ -190,7 +211,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(
     var normal = normalize(in.normal);
     // Sampling the shadow a little toward the sun keeps coarse texels off faces.
     let sampled = in.position + daylight.key_direction * 0.05;
-#ifdef OWN_SHAPE
+#ifdef PAINTED
     let across = dpdx(in.position);
     let down = dpdy(in.position);
     let coat = coat_of(in, 0.75 * max(length(across), length(down)));
@@ -210,7 +231,11 @@ fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(
     let sheen = coat.gloss * (glint * 0.5 + 0.02 + 0.35 * grazing * grazing * grazing);
     let lit = light * shaded * (coat.albedo * blush + sheen) + coat.spark * light.g;
 #else
-    let lit = 0.9 * in.colour.rgb * incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy);
+    var albedo = in.colour.rgb;
+#ifdef OWN_SHAPE
+    albedo = select(albedo * sketch_face(in.modelled), in.dye.rgb, in.dye.a > 0.0);
+#endif
+    let lit = 0.93 * albedo * incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy);
 #endif
     return vec4(develop(mix(lit, in.haze.rgb, in.haze.a)), 1.0);
 }

@@ -42,7 +42,8 @@ pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
     let mut couples = BTreeMap::<_, Vec<_>>::new();
     for (child, parents) in &descent {
         // Someone who married in has founders for parents, but not in the row above.
-        let is_above = |parents: &[Member; 2]| places[child].y - places[&parents[0]].y < 1.5 * PITCH.y;
+        let is_above =
+            |parents: &[Member; 2]| places[child].y - places[&parents[0]].y < 1.5 * PITCH.y;
         if let Some(parents) = parents.filter(is_above) {
             couples.entry(parents).or_default().push(places[child]);
         }
@@ -84,14 +85,17 @@ fn kin(simulation: &Simulation, subject: Villager) -> Descent {
     let house: Vec<_> = simulation.villagers().filter(|who| who.home() == subject.home()).collect();
     let (mut descent, mut waiting) = (Descent::new(), vec![subject]);
     while let Some(who) = waiting.pop() {
-        let founders = who.founders().map(|pair| pair.map(|founder| Member::Founder(founder.index())));
+        let founders =
+            who.founders().map(|pair| pair.map(|founder| Member::Founder(founder.index())));
         let parents = who.parents().map(|pair| pair.map(Member::Villager)).or(founders);
         if descent.insert(Member::Villager(who.id()), parents).is_some() {
             continue;
         }
         descent.extend(founders.into_iter().flatten().map(|founder| (founder, None)));
-        waiting.extend(who.parents().into_iter().flatten().filter_map(|id| simulation.villager(id)));
-        let is_child = |other: &&Villager| other.parents().is_some_and(|pair| pair.contains(&who.id()));
+        waiting
+            .extend(who.parents().into_iter().flatten().filter_map(|id| simulation.villager(id)));
+        let is_child =
+            |other: &&Villager| other.parents().is_some_and(|pair| pair.contains(&who.id()));
         waiting.extend(house.iter().filter(is_child));
     }
     descent

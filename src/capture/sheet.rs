@@ -106,7 +106,10 @@ impl Sheet {
             .ok_or_else(|| SheetError::UnknownPose(unknown("pose", name, names())))?;
         let (step, turn) = match sitting.act {
             Act::Going(speed, _) => (GAIT_STEP * f64::from(WALKING / speed), 90.0),
-            _ => (f64::from(looks.seconds_of(name)) / MOMENTS as f64, sitting.turn),
+            _ => (
+                f64::from(looks.pose(looks.pose_named(name)).seconds) / MOMENTS as f64,
+                sitting.turn,
+            ),
         };
         let moments = (0..MOMENTS).map(|index| {
             let seconds = step * index as f64;
@@ -150,16 +153,27 @@ impl Sheet {
     }
 
     /// On a sheet of the size that [`Self::fit`] gave. `tick` is called after each picture.
-    pub fn draw(&self, setting: Setting, size: UVec2, tick: impl Fn()) -> Result<RgbImage, CaptureError> {
+    pub fn draw(
+        &self,
+        setting: Setting,
+        size: UVec2,
+        tick: impl Fn(),
+    ) -> Result<RgbImage, CaptureError> {
         let gutter = self.cell.min_element() / 100;
-        let mut studio = Studio::open(Booth { setting, headcount: 2 }, self.cell - 2 * gutter, |_| ())?;
+        let mut studio =
+            Studio::open(Booth { setting, headcount: 2 }, self.cell - 2 * gutter, |_| ())?;
         let mut sheet = RgbImage::from_pixel(size.x, size.y, PAPER);
         let margin = (size.as_vec2() - self.span() * self.cell.as_vec2()) / 2.0;
         let pixel = |place: Vec2| (margin + place * self.cell.as_vec2()).as_i64vec2();
         for line in &self.lines {
             let [from, to] = line.map(pixel);
             let (corner, reach) = (from.min(to) - 1, (from - to).abs().as_uvec2() + 3);
-            imageops::replace(&mut sheet, &RgbImage::from_pixel(reach.x, reach.y, INK), corner.x, corner.y);
+            imageops::replace(
+                &mut sheet,
+                &RgbImage::from_pixel(reach.x, reach.y, INK),
+                corner.x,
+                corner.y,
+            );
         }
         for (place, sitting) in &self.cells {
             sitting.arrange(studio.world_mut());
@@ -184,18 +198,24 @@ fn every_pose(simulation: &Simulation) -> Result<Vec<(String, Sitting)>, SheetEr
         return Err(SheetError::Nobody);
     }
     let cast = |turn: usize, action: Option<ActionId>| {
-        let may = |who: &&Villager| action.is_none_or(|it| scene.roles[who.role()].may.contains(&it));
+        let may =
+            |who: &&Villager| action.is_none_or(|it| scene.roles[who.role()].may.contains(&it));
         let is_grown = |who: &&Villager| (16..56).contains(&who.age());
         let (later, earlier) = everyone.split_at(turn * 7 % everyone.len());
         let able = earlier.iter().chain(later).filter(may);
-        Likeness::of(able.clone().find(is_grown).or(able.clone().next()).unwrap_or(&everyone[0]), scene)
+        Likeness::of(
+            able.clone().find(is_grown).or(able.clone().next()).unwrap_or(&everyone[0]),
+            scene,
+        )
     };
     let mut acts = vec![
         ("walk".to_owned(), Act::Going(WALKING, None)),
         ("run".to_owned(), Act::Going(RUNNING, None)),
     ];
     for (id, item) in scene.items.iter() {
-        acts.extend(item.prop.as_ref().map(|prop| (format!("carry_{prop}"), Act::Going(WALKING, Some(id)))));
+        acts.extend(
+            item.prop.as_ref().map(|prop| (format!("carry_{prop}"), Act::Going(WALKING, Some(id)))),
+        );
     }
     acts.extend(scene.actions.iter().map(|(id, action)| (action.pose.clone(), Act::Doing(id))));
 

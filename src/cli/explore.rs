@@ -4,8 +4,8 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{camera::RenderTarget, prelude::*};
 
-use crate::view::Spectacle;
 use super::{drawing::DrawingArgs, failure::Failure, scene_args::SceneArgs};
+use crate::view::Spectacle;
 use crate::{capture, panel, view};
 
 #[derive(clap::Args, Debug)]

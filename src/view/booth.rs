@@ -145,7 +145,8 @@ fn arrange(
         low = pose.at(pose.telling.into()).hips.y < 0.5 && sitting.moment.is_none();
         middle = facing * 0.25;
         if let Some((partner, apart)) = sitting.partner.as_ref().zip(pose.apart) {
-            let is_host = |(_, other): &(_, &Action)| other.with.is_some_and(|with| with.action == action);
+            let is_host =
+                |(_, other): &(_, &Action)| other.with.is_some_and(|with| with.action == action);
             let host = scene.actions.iter().find(is_host).map_or(action, |(host, _)| host);
             let part = scene.actions[action].with.map_or(host, |with| with.action);
             let mut other = Actor::new(Appearance::new(partner, scene, &figure));
@@ -155,9 +156,11 @@ fn arrange(
             commands.spawn((Fitting, other));
             (middle, low) = (facing * apart / 2.0, false);
         } else if let Some(object) = (village.simulation.settlement().objects.iter())
-            .find(|object| scene.objects[object.kind].actions.contains(&action))
+            .filter(|object| scene.objects[object.kind].actions.contains(&action))
+            .min_by_key(|object| object.kind)
         {
-            let (solid, flames) = workplace(object, &scene.objects[object.kind].shape, facing, &looks);
+            let (solid, flames) =
+                workplace(object, &scene.objects[object.kind].shape, facing, &looks);
             scenery.append(&solid, default());
             if let Some(mesh) = flames.mesh() {
                 commands.spawn((Fitting, Mesh3d(meshes.add(mesh)), materials.flame.clone()));
@@ -176,10 +179,11 @@ fn arrange(
         }
         Framing::Figure => (Vec3::Y * 0.82, 1.06, 4.5, 0.4),
         Framing::Work if low => (lift(middle, 0.42), 0.78, 4.0, 1.1),
-        Framing::Work => (lift(middle, 0.52 * height), 0.68 * height, 4.5, 0.9),
+        Framing::Work => (lift(middle, 0.57 * height), 0.74 * height, 4.5, 0.9),
     };
     let (mut place, mut lens) = camera.into_inner();
-    *place = Transform::from_translation(at + lift(to_camera * distance, rise)).looking_at(at, Vec3::Y);
+    *place =
+        Transform::from_translation(at + lift(to_camera * distance, rise)).looking_at(at, Vec3::Y);
     if let Projection::Perspective(lens) = &mut *lens {
         lens.fov = 2.0 * (half_height / distance).atan();
     }
@@ -215,7 +219,9 @@ fn workplace(object: &Object, shape: &str, facing: Vec2, looks: &Looks) -> (Sket
             solid.append(&layer.solid, place);
             // A flame's normal is its offset from its foot, which must keep its length.
             let first = flames.vertices.len() as u32;
-            flames.triangles.extend(layer.flames.triangles.iter().map(|at| at.map(|at| first + at)));
+            flames
+                .triangles
+                .extend(layer.flames.triangles.iter().map(|at| at.map(|at| first + at)));
             layer.flames.vertices.iter_mut().for_each(|vertex| vertex.position += origin);
             flames.vertices.append(&mut layer.flames.vertices);
         }
@@ -235,7 +241,8 @@ fn backcloth(toward: Vec2) -> Sketch {
 fn lay_ground(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, materials: Res<Materials>) {
     const CELLS: usize = 16;
     let along = |index: usize| GROUND * (2.0 * index as f32 / CELLS as f32 - 1.0);
-    let plane = Grid::new(CELLS + 1, CELLS + 1, |east, north| Vec3::new(along(east), 0.0, -along(north)));
+    let plane =
+        Grid::new(CELLS + 1, CELLS + 1, |east, north| Vec3::new(along(east), 0.0, -along(north)));
     let mut sketch = Sketch::default();
     sketch.sheet(&plane, Paint::new(0xb09a78, Finish::Earth));
     if let Some(mesh) = sketch.mesh() {
@@ -250,7 +257,8 @@ fn follow_camera(camera: Single<(&Transform, &Projection), With<Camera3d>>, mut 
 
 fn write_caption(mut contexts: EguiContexts, caption: Res<Caption>) -> Result {
     let context = contexts.ctx_mut()?;
-    let (screen, painter) = (context.content_rect(), context.layer_painter(egui::LayerId::background()));
+    let (screen, painter) =
+        (context.content_rect(), context.layer_painter(egui::LayerId::background()));
     let size = (screen.width() * 0.062).clamp(10.0, 20.0);
     // A small picture is better without.
     if caption.title.is_empty() || screen.size().min_elem() < 8.0 * size {

@@ -11,8 +11,8 @@ use bevy_egui::{
 };
 
 use super::{
-    Pace, Playback, Selection, ViewSystems, Village, Visitor, people::Actor, residents::Resident, sight::is_in_sight,
-    visitor::EYE_HEIGHT,
+    Pace, Playback, Selection, ViewSystems, Village, Visitor, people::Actor, residents::Resident,
+    sight::is_in_sight, visitor::EYE_HEIGHT,
 };
 
 /// Metres a second.

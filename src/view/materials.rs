@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bevy::{
     asset::{RenderAssetUsages, uuid::Uuid},
-    mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef},
+    mesh::{MeshVertexAttribute, MeshVertexBufferLayout, MeshVertexBufferLayoutRef},
     pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
     render::{
@@ -16,7 +16,14 @@ use bevy::{
 };
 use include_dir::{Dir, include_dir};
 
-use super::{daylight::Daylight, figure::{self, Figure}, finishes, people::Headcount, quality::Anisotropy, sketch};
+use super::{
+    daylight::Daylight,
+    figure::{self, Figure},
+    finishes,
+    people::Headcount,
+    quality::Anisotropy,
+    sketch,
+};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
 
@@ -24,7 +31,10 @@ pub fn plugin(app: &mut App) {
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for file in SHADERS.files() {
         let name = file.path().to_string_lossy();
-        let shader = Shader::from_wgsl(super::looks::dev(&name, &String::from_utf8_lossy(file.contents())), name.clone());
+        let shader = Shader::from_wgsl(
+            super::looks::dev(&name, &String::from_utf8_lossy(file.contents())),
+            name.clone(),
+        );
         shaders
             .insert(&shader_handle(&name), shader)
             .expect("a handle made from a UUID is always valid");
@@ -48,11 +58,15 @@ pub trait Shading: TypePath + Clone + Send + Sync {
     const SHADER: &str;
     const ALPHA: AlphaMode = AlphaMode::Opaque;
     const CASTS_SHADOWS: bool = false;
-    /// In the order of their shader locations.
-    const ATTRIBUTES: &[MeshVertexAttribute] = &sketch::ATTRIBUTES;
 
-    /// Fits the pipeline to a kind of mesh.
-    fn adjust(_: &mut RenderPipelineDescriptor, _: &MeshVertexBufferLayoutRef) {}
+    /// Fits the pipeline to a kind of mesh, and returns its attributes in the order of their
+    /// shader locations.
+    fn fit(
+        _: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayout,
+    ) -> Vec<MeshVertexAttribute> {
+        sketch::ATTRIBUTES.into()
+    }
 }
 
 #[derive(TypePath, Clone)]
@@ -89,15 +103,22 @@ pub struct Skin;
 impl Shading for Skin {
     const SHADER: &str = "person.wgsl";
     const CASTS_SHADOWS: bool = true;
-    const ATTRIBUTES: &[MeshVertexAttribute] = &figure::ATTRIBUTES;
 
-    fn adjust(descriptor: &mut RenderPipelineDescriptor, layout: &MeshVertexBufferLayoutRef) {
-        if layout.0.contains(figure::PATTERN) {
-            // The inside of a skirt or a sleeve can be seen.
-            descriptor.primitive.cull_mode = None;
-            descriptor.vertex.shader_defs.push("OWN_SHAPE".into());
-            descriptor.fragment.iter_mut().for_each(|stage| stage.shader_defs.push("OWN_SHAPE".into()));
+    fn fit(
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayout,
+    ) -> Vec<MeshVertexAttribute> {
+        let (attributes, definitions) = figure::shading_of(layout);
+        let definitions = || definitions.iter().map(|&name| name.into());
+        descriptor.vertex.shader_defs.extend(definitions());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(definitions());
+            // From close by, the inside of a skirt or a sleeve can be seen.
+            if fragment.shader_defs.contains(&"PAINTED".into()) {
+                descriptor.primitive.cull_mode = None;
+            }
         }
+        attributes
     }
 }
 
@@ -147,12 +168,10 @@ impl<S: Shading> Material for SceneMaterial<S> {
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let attributes: Vec<_> = (0..)
-            .zip(S::ATTRIBUTES)
-            .filter(|(_, attribute)| layout.0.contains(attribute.id))
+            .zip(S::fit(descriptor, &layout.0))
             .map(|(location, attribute)| attribute.at_shader_location(location))
             .collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&attributes)?];
-        S::adjust(descriptor, layout);
         Ok(())
     }
 }
@@ -186,7 +205,8 @@ impl FromWorld for Materials {
 
         let texture = finishes::texture(*world.resource::<Anisotropy>());
         let crowd = vec![0; world.resource::<Headcount>().bytes()];
-        let nudges = ShaderBuffer::new(world.resource::<Figure>().nudges(), RenderAssetUsages::RENDER_WORLD);
+        let nudges =
+            ShaderBuffer::new(world.resource::<Figure>().nudges(), RenderAssetUsages::RENDER_WORLD);
         let mut buffers = world.resource_mut::<Assets<ShaderBuffer>>();
         let shared = SceneMaterial {
             daylight: buffers.add(ShaderBuffer::from(Daylight::default())),

@@ -22,6 +22,8 @@ mod viewpoints;
 mod village;
 mod visitor;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy::{
     app::PluginGroupBuilder,
     camera::RenderTarget,
@@ -126,6 +128,11 @@ impl Spectacle for Opening {
 
 /// Bevy's own plugins, as the view needs them.
 pub fn engine_plugins() -> PluginGroupBuilder {
+    // A process has one logger, however many apps it makes.
+    static HAS_LOGGER: AtomicBool = AtomicBool::new(false);
+    if HAS_LOGGER.swap(true, Ordering::Relaxed) {
+        return DefaultPlugins.build().disable::<LogPlugin>();
+    }
     DefaultPlugins.set(LogPlugin {
         level: Level::ERROR,
         filter: "wgpu_hal=off".into(),

@@ -2,47 +2,17 @@
 
 use std::{
     fs,
-    path::PathBuf,
     process::{Command, Output},
 };
 
 use image::RgbImage;
-use tempfile::TempDir;
 use ubaid::{content, view::Looks};
 
-struct EmptyFolder {
-    folder: TempDir,
-    binary: PathBuf,
-}
+use crate::support::Installed;
 
-impl EmptyFolder {
-    fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), binary: env!("CARGO_BIN_EXE_ubaid").into() }
-    }
-
-    /// With a copy of the binary, which is run from there.
-    fn with_own_binary() -> Self {
-        let place = Self::new();
-        let binary = place.folder.path().join(place.binary.file_name().unwrap());
-        // Another process does the copying: one forked while this one held the file open for
-        // writing would keep it from being run.
-        assert!(Command::new("cp").arg(&place.binary).arg(&binary).status().unwrap().success());
-        Self { binary, ..place }
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(&self.binary);
-        command.args(arguments.split(' ')).current_dir(&self.folder);
-        command.env_remove("CARGO_MANIFEST_DIR").env_remove("DISPLAY");
-        command
-    }
-
+impl Installed {
     /// Returns what it said on stderr.
-    fn succeed(&self, arguments: &str) -> String {
+    fn draws(&self, arguments: &str) -> String {
         let output = self.command(arguments).output().unwrap();
         assert!(output.status.success(), "`{arguments}` failed: {}", stderr(&output));
         stderr(&output)
@@ -53,8 +23,13 @@ impl EmptyFolder {
     }
 
     fn shoot(&self, arguments: &str) -> RgbImage {
-        self.succeed(&format!("shot --size 320x180 --out shot.png --force {arguments}"));
+        self.draws(&format!("shot --size 320x180 --out shot.png --force {arguments}"));
         self.picture("shot.png")
+    }
+
+    fn portray(&self, arguments: &str) -> RgbImage {
+        self.draws(&format!("portraits --quality low --out sheet.png --force {arguments}"));
+        self.picture("sheet.png")
     }
 
     /// Runs ffprobe or ffmpeg, and returns its stdout.
@@ -62,11 +37,15 @@ impl EmptyFolder {
         let (program, arguments) = line.split_once(' ').unwrap();
         let output = Command::new(program)
             .args(arguments.split(' '))
-            .current_dir(&self.folder)
+            .current_dir(self.path("."))
             .output()
             .unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{line}: {}", stderr(&output));
         String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    fn holds_only_the_binary(&self) -> bool {
+        fs::read_dir(self.path(".")).unwrap().count() == 1
     }
 }
 
@@ -101,13 +80,10 @@ fn share(picture: &RgbImage, test: impl Fn([i32; 3]) -> bool) -> f64 {
 }
 
 #[test]
-fn every_pose_prop_and_shape_of_the_built_in_scenes_has_a_look() {
+fn every_prop_and_shape_of_the_built_in_scenes_has_a_look() {
     let looks = Looks::built_in().unwrap();
     for name in content::built_in_scenes() {
         let scene = content::load(name, &[]).unwrap();
-        for (_, action) in scene.actions.iter() {
-            assert!(looks.has_pose(&action.pose), "{name} needs the pose {}", action.pose);
-        }
         let held = scene.actions.iter().map(|(_, action)| &action.prop);
         for prop in held.chain(scene.items.iter().map(|(_, item)| &item.prop)).flatten() {
             assert!(looks.has_prop(prop), "{name} needs the prop {prop}");
@@ -120,7 +96,7 @@ fn every_pose_prop_and_shape_of_the_built_in_scenes_has_a_look() {
 
 #[test]
 fn bad_arguments_are_refused_with_their_cause_and_write_nothing() {
-    let place = EmptyFolder::new();
+    let place = Installed::new();
     for (arguments, cause) in [
         ("shot --size 640", "WIDTHxHEIGHT"),
         ("shot --size 0x0", "at least 16"),
@@ -141,16 +117,27 @@ fn bad_arguments_are_refused_with_their_cause_and_write_nothing() {
         ("record --seconds -1", "more than 0"),
         ("record --seconds NaN", "more than 0"),
         ("record --fps 0", "--fps"),
+        ("portraits --count 0", "--count"),
+        ("portraits --count 121", "120 people"),
+        ("portraits --population 0", "nobody"),
+        ("portraits --population 0 --poses", "nobody"),
+        ("portraits --family 120", "no villager 120"),
+        ("portraits --family 3 --poses", "cannot be used with"),
+        ("portraits --pose grnid", "`grind`"),
+        ("portraits --count 120 --size 64x64", "do not fit"),
+        ("portraits --size 8193x100", "8192x8192"),
+        ("portraits --out sheet.gif", ".png"),
     ] {
         assert_refused(&place.command(arguments).output().unwrap(), 2, cause);
     }
-    assert_eq!(fs::read_dir(&place.folder).unwrap().count(), 0);
+    assert!(place.holds_only_the_binary());
 }
 
 #[test]
 fn a_file_is_not_replaced_without_force() {
-    let place = EmptyFolder::new();
-    for (command, name) in [("shot", "mine.png"), ("record", "mine.mp4")] {
+    let place = Installed::new();
+    for (command, name) in [("shot", "mine.png"), ("portraits", "mine.png"), ("record", "mine.mp4")]
+    {
         fs::write(place.path(name), "mine").unwrap();
         assert_refused(
             &place.command(&format!("{command} --out {name}")).output().unwrap(),
@@ -164,27 +151,27 @@ fn a_file_is_not_replaced_without_force() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_adapter_the_remedy_is_named() {
-    let place = EmptyFolder::new();
-    for arguments in ["shot", "record"] {
+    let place = Installed::new();
+    for arguments in ["shot", "record", "portraits"] {
         let mut command = place.command(arguments);
         command
             .env("VK_DRIVER_FILES", place.path("none.json"))
             .env("VK_ICD_FILENAMES", place.path("none.json"));
         assert_refused(&command.output().unwrap(), 1, "mesa-vulkan-drivers");
     }
-    assert_eq!(fs::read_dir(&place.folder).unwrap().count(), 0);
+    assert!(place.holds_only_the_binary());
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_explore_names_what_works_without_one() {
-    assert_refused(&EmptyFolder::new().command("explore").output().unwrap(), 1, "ubaid shot");
+    assert_refused(&Installed::new().command("explore").output().unwrap(), 1, "ubaid shot");
 }
 
 #[test]
 #[ignore = "needs a Vulkan driver"]
 fn a_shot_shows_land_and_water_by_day_and_is_dark_but_readable_at_night() {
-    let place = EmptyFolder::with_own_binary();
+    let place = Installed::new();
     let day = place.shoot("--view aerial --at 10:00");
     assert_eq!(day.dimensions(), (320, 180));
     assert!(share(&day, |[r, g, b]| g > r + 5 && g > b + 20) > 0.05, "no green land");
@@ -198,7 +185,7 @@ fn a_shot_shows_land_and_water_by_day_and_is_dark_but_readable_at_night() {
 #[test]
 #[ignore = "needs a Vulkan driver"]
 fn every_quality_draws_the_same_scene() {
-    let place = EmptyFolder::with_own_binary();
+    let place = Installed::new();
     let [low, medium, high] =
         ["low", "medium", "high"].map(|quality| place.shoot(&format!("--quality {quality}")));
     assert!(difference(&low, &medium) < 12.0 && difference(&medium, &high) < 12.0);
@@ -208,8 +195,8 @@ fn every_quality_draws_the_same_scene() {
 #[test]
 #[ignore = "needs a Vulkan driver"]
 fn a_recording_has_its_exact_frames_and_starts_on_the_village() {
-    let place = EmptyFolder::with_own_binary();
-    let said = place.succeed("record --seconds 3 --fps 8 --size 321x181 --out film.mp4");
+    let place = Installed::new();
+    let said = place.draws("record --seconds 3 --fps 8 --size 321x181 --out film.mp4");
     assert!(said.contains("320x180"), "{said}");
     let stream = place.tool(
         "ffprobe -v error -count_frames -of csv=p=0 -show_entries stream=codec_name,width,height,duration,nb_read_frames film.mp4",
@@ -226,11 +213,64 @@ fn a_recording_has_its_exact_frames_and_starts_on_the_village() {
 #[test]
 #[ignore = "needs a Vulkan driver"]
 fn a_folder_gets_numbered_frames_of_which_the_first_is_the_shot() {
-    let place = EmptyFolder::with_own_binary();
-    place.succeed("record --seconds 1 --fps 4 --size 320x180 --out frames/");
-    place.succeed("record --seconds 1 --fps 3 --size 320x180 --out frames/ --force");
+    let place = Installed::new();
+    place.draws("record --seconds 1 --fps 4 --size 320x180 --out frames/");
+    place.draws("record --seconds 1 --fps 3 --size 320x180 --out frames/ --force");
     assert_eq!(fs::read_dir(place.path("frames")).unwrap().count(), 3);
     assert!(
         difference(&place.picture("frames/frame_00000.png"), &place.shoot("--view lane")) < 0.1
     );
+}
+
+/// The pictures of a sheet in reading order, without their edges.
+fn cells(sheet: &RgbImage, columns: u32, rows: u32) -> Vec<RgbImage> {
+    let (width, height) = (sheet.width() / columns, sheet.height() / rows);
+    let cell = |index| (index % columns * width + 4, index / columns * height + 4);
+    let crop = |(x, y)| image::imageops::crop_imm(sheet, x, y, width - 8, height - 8).to_image();
+    (0..columns * rows).map(cell).map(crop).collect()
+}
+
+fn assert_all_differ(pictures: &[RgbImage], least: f64) {
+    for (index, picture) in pictures.iter().enumerate() {
+        for (other, earlier) in pictures[..index].iter().enumerate() {
+            let apart = difference(picture, earlier);
+            assert!(apart > least, "pictures {other} and {index} differ by only {apart}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_sheet_of_faces_has_a_different_person_in_each_picture() {
+    let sheet = Installed::new().portray("--faces --size 576x504");
+    assert_eq!(sheet.dimensions(), (576, 504));
+    let faces = cells(&sheet, 8, 6);
+    for face in &faces {
+        assert!(share(face, |[r, g, b]| r > g + 25 && g > b + 15) > 0.1, "a picture has no skin");
+    }
+    assert_all_differ(&faces, 3.0);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_gene_changes_the_face_that_is_drawn() {
+    let place = Installed::new();
+    let face = |width: f32| {
+        let founders = ["nanshara", "ulumdu"]
+            .map(|founder| format!("--set genetics.founders.{founder}.genes.nose_width={width}"));
+        place.portray(&format!("--faces --count 1 {}", founders.join(" ")))
+    };
+    let narrow = face(0.0);
+    assert_eq!(difference(&narrow, &face(0.0)), 0.0);
+    assert!(difference(&narrow, &face(1.0)) > 0.03);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn poses_moments_and_family_trees_are_drawn() {
+    let place = Installed::new();
+    assert_all_differ(&cells(&place.portray("--poses --count 20 --size 500x400"), 5, 4), 0.5);
+    assert_all_differ(&cells(&place.portray("--pose walk --size 400x200"), 4, 2), 0.5);
+    let [tree, twig] = ["--family 6", "--family 0 --population 1"].map(|it| place.portray(it));
+    assert!(tree.height() > twig.height() && tree.width() > twig.width());
 }

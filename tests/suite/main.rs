@@ -13,6 +13,8 @@ mod genetics;
 mod goods;
 mod institution;
 mod minds;
+#[cfg(feature = "view")]
+mod people;
 mod planner;
 mod scenes;
 mod settlement;

@@ -2,24 +2,45 @@
 
 use bevy::{
     asset::RenderAssetUsages,
-    mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
+    mesh::{
+        Indices, MeshVertexAttribute, MeshVertexBufferLayout, PrimitiveTopology,
+        VertexAttributeValues, VertexFormat,
+    },
     prelude::*,
 };
 
 use super::{
+    Level,
     part::{Covering, Part, Vertex},
     wardrobe::Stuff,
 };
 
 /// Four bones, a byte each; their weights, likewise; the stuff, a count of nudges and the
 /// tautness, likewise; and the first of those nudges.
-pub const RIG: MeshVertexAttribute =
+const RIG: MeshVertexAttribute =
     MeshVertexAttribute::new("Rig", 0x0ba1_d002, VertexFormat::Uint32x4);
-/// A vertex's pattern and openness. Distant figures have none.
-pub const PATTERN: MeshVertexAttribute =
+/// A vertex's pattern and openness. The attribute that holds them tells the shader how finely to
+/// paint; distant figures have neither.
+const PATTERN: MeshVertexAttribute =
     MeshVertexAttribute::new("Pattern", 0x0ba1_d003, VertexFormat::Float32x4);
-pub const ATTRIBUTES: [MeshVertexAttribute; 4] =
-    [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, RIG, PATTERN];
+const ROUGH_PATTERN: MeshVertexAttribute =
+    MeshVertexAttribute::new("RoughPattern", 0x0ba1_d004, VertexFormat::Float32x4);
+
+/// The attributes of a figure's mesh in the order of their shader locations, and what
+/// `person.wgsl` needs defined to draw it.
+pub fn shading_of(
+    layout: &MeshVertexBufferLayout,
+) -> (Vec<MeshVertexAttribute>, &'static [&'static str]) {
+    let (pattern, definitions): (_, &[_]) = if layout.contains(PATTERN) {
+        (Some(PATTERN), &["OWN_SHAPE", "PAINTED"])
+    } else if layout.contains(ROUGH_PATTERN) {
+        (Some(ROUGH_PATTERN), &["OWN_SHAPE"])
+    } else {
+        (None, &[])
+    };
+    let common = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, RIG];
+    (common.into_iter().chain(pattern).collect(), definitions)
+}
 
 /// Metres inside the edge of cloth beyond which skin is left out.
 const WELL_COVERED: f32 = 0.02;
@@ -72,7 +93,7 @@ impl Assembly {
         (used.into_iter().map(|index| &self.vertices[index]).collect(), indices)
     }
 
-    pub(in crate::view) fn mesh(&self, is_distant: bool) -> Mesh {
+    pub(in crate::view) fn mesh(&self, level: Level) -> Mesh {
         let (used, indices) = self.compacted();
         let vertices = || used.iter().copied();
         let (positions, normals): (Vec<_>, Vec<_>) =
@@ -91,9 +112,10 @@ impl Assembly {
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
             .with_inserted_attribute(RIG, VertexAttributeValues::Uint32x4(rigs.collect()))
             .with_inserted_indices(Indices::U32(indices));
-        if !is_distant {
+        if level < Level::DISTANT {
             let patterns = vertices().map(|vertex| vertex.pattern.extend(vertex.openness));
-            mesh.insert_attribute(PATTERN, patterns.collect::<Vec<_>>());
+            let attribute = if level < Level::ROUGH { PATTERN } else { ROUGH_PATTERN };
+            mesh.insert_attribute(attribute, patterns.collect::<Vec<_>>());
         }
         mesh
     }

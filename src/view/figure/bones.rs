@@ -117,7 +117,7 @@ pub fn joints() -> [Vec3; Bone::COUNT] {
         (Bone::THIGH, Vec3::new(0.082, 0.86, 0.0)),
         (Bone::SHIN, Vec3::new(0.098, 0.47, 0.0)),
         (Bone::FOOT, Vec3::new(0.112, 0.07, -0.012)),
-        (Bone::TOES, Vec3::new(0.112, 0.016, 0.108)),
+        (Bone::TOES, Vec3::new(0.112, 0.006, 0.108)),
     ] {
         for side in Side::BOTH {
             joints[bone.on(side).index()] = side.of(joint);
@@ -148,7 +148,11 @@ impl Weights {
     pub fn tautness(&self) -> f32 {
         let on = |side: Side| {
             let leg = [Bone::THIGH, Bone::SHIN].map(|bone| bone.on(side));
-            self.0.iter().filter(|(bone, _)| leg.contains(bone)).map(|(_, weight)| weight).sum::<f32>()
+            self.0
+                .iter()
+                .filter(|(bone, _)| leg.contains(bone))
+                .map(|(_, weight)| weight)
+                .sum::<f32>()
         };
         (12.0 * on(Side::Left).min(on(Side::Right))).min(1.0)
     }

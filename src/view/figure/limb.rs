@@ -2,6 +2,9 @@
 
 use bevy::prelude::*;
 
+/// The least height of a knee or an elbow, in metres.
+const THICKNESS: f32 = 0.035;
+
 pub struct Limb {
     /// How each bone has turned from the way that it was modelled.
     pub turns: [Quat; 2],
@@ -12,13 +15,21 @@ pub struct Limb {
 impl Limb {
     /// Reaches from `root` as near to `target` as it can, with the hinge toward `bulge`. As
     /// `modelled`, the hinge would bulge along `natural`.
-    pub fn reach(modelled: [Vec3; 3], natural: Vec3, root: Vec3, target: Vec3, bulge: Vec3) -> Self {
+    pub fn reach(
+        modelled: [Vec3; 3],
+        natural: Vec3,
+        root: Vec3,
+        target: Vec3,
+        bulge: Vec3,
+    ) -> Self {
         let [upper, lower] = [0, 1].map(|bone| modelled[bone].distance(modelled[bone + 1]));
         let along = (target - root).normalize_or(Vec3::NEG_Y);
         let span = root.distance(target).clamp(0.17 * (upper + lower), upper + lower - 0.0005);
         let out = bulge.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
         let down = (span * span + upper * upper - lower * lower) / (2.0 * span);
-        let hinge = root + along * down + out * (upper * upper - down * down).max(0.0).sqrt();
+        let (middle, swing) = (root + along * down, (upper * upper - down * down).max(1e-6).sqrt());
+        let out = clear_of_ground(out, along, (THICKNESS - middle.y) / swing);
+        let hinge = middle + out * swing;
         let joints = [root, hinge, root + along * span];
 
         let turns = [0, 1].map(|bone| {
@@ -27,6 +38,18 @@ impl Limb {
             basis(is, out.cross(along)) * basis(was, natural.cross(was)).conjugate()
         });
         Self { turns, joints }
+    }
+}
+
+/// Swings `out` round `along` until it rises by at least `least`, or as near as it can.
+fn clear_of_ground(out: Vec3, along: Vec3, least: f32) -> Vec3 {
+    match Vec3::Y.reject_from_normalized(along).try_normalize() {
+        Some(up) if out.y < least => {
+            let rise = (least / up.y).clamp(-1.0, 1.0);
+            up * rise
+                + out.reject_from(up).normalize_or(up.cross(along)) * (1.0 - rise * rise).sqrt()
+        }
+        _ => out,
     }
 }
 

@@ -29,11 +29,11 @@ impl Silhouette {
         let mut part = Part::default();
         if is_coarsest {
             let trunk = [
-                (middle(0.8, 0.0), 0.2, Bone::PELVIS, Stuff::Cloth),
-                (middle(1.36, 0.0), 0.2, Bone::CHEST, top),
+                (middle(0.72, 0.0), 0.23, Bone::PELVIS, Stuff::Cloth),
+                (middle(1.36, 0.0), 0.21, Bone::CHEST, top),
                 (middle(1.46, 0.0), 0.0, Bone::HEAD, Stuff::Skin),
             ];
-            prism(&mut part, &trunk, 4, 0.65);
+            prism(&mut part, &trunk, 3, 0.8);
             let head = [
                 (middle(1.38, 0.0), 0.0, Bone::HEAD, Stuff::Skin),
                 (middle(1.57, 0.0), 0.13, Bone::HEAD, Stuff::Hair),
@@ -42,20 +42,19 @@ impl Silhouette {
             prism(&mut part, &head, 3, 1.0);
         } else {
             let trunk = [
-                (middle(0.76, 0.0), 0.185, Bone::PELVIS, Stuff::Cloth),
-                (middle(1.02, 0.0), 0.15, Bone::PELVIS, Stuff::Cloth),
-                (middle(1.04, 0.0), 0.145, Bone::PELVIS, top),
+                (middle(0.84, 0.0), 0.185, Bone::PELVIS, Stuff::Cloth),
+                (middle(1.04, 0.0), 0.15, Bone::PELVIS, top),
                 (middle(1.34, -0.01), 0.185, Bone::CHEST, top),
                 (middle(1.42, -0.02), 0.0, Bone::CHEST, Stuff::Skin),
             ];
-            prism(&mut part, &trunk, 6, 0.7);
+            prism(&mut part, &trunk, 5, 0.72);
             let head = [
                 (middle(1.36, 0.0), 0.0, Bone::HEAD, Stuff::Skin),
-                (middle(1.5, 0.005), 0.085, Bone::HEAD, Stuff::Skin),
-                (middle(1.6, -0.015), 0.092, Bone::HEAD, Stuff::Hair),
+                (middle(1.5, 0.005), 0.095, Bone::HEAD, Stuff::Skin),
+                (middle(1.6, -0.015), 0.1, Bone::HEAD, Stuff::Hair),
                 (middle(1.67, -0.01), 0.0, Bone::HEAD, Stuff::Hair),
             ];
-            prism(&mut part, &head, 5, 1.2);
+            prism(&mut part, &head, 4, 1.2);
         }
         for side in Side::BOTH {
             let ring = |joint: Bone, radius, bone: Bone, stuff| {
@@ -67,14 +66,15 @@ impl Silhouette {
             let toes = ring(Bone::TOES, 0.0, Bone::FOOT, Stuff::Skin);
             if is_coarsest {
                 prism(&mut part, &[hand, shoulder], 3, 1.0);
-                prism(&mut part, &[toes, ring(Bone::SHIN, 0.1, Bone::THIGH, knee), hip], 3, 1.0);
+                prism(&mut part, &[toes, (hip.0, 0.16, hip.2, knee)], 3, 1.0);
             } else {
                 let elbow = ring(Bone::FOREARM, 0.05, Bone::UPPER_ARM, Stuff::Skin);
-                prism(&mut part, &[hand, elbow, shoulder], 4, 1.0);
+                prism(&mut part, &[hand, elbow, shoulder], 3, 1.0);
                 let ankle = ring(Bone::FOOT, 0.045, Bone::SHIN, Stuff::Skin);
-                let calf = (ankle.0.with_y(0.42), 0.065, ankle.2, knee);
+                let calf = (ankle.0.with_y(0.5), 0.075, ankle.2, knee);
                 let hem = ring(Bone::SHIN, 0.11, Bone::THIGH, Stuff::Cloth);
-                prism(&mut part, &[toes, ankle, calf, hem, hip], 4, 1.0);
+                prism(&mut part, &[toes, ankle, calf], 3, 1.0);
+                prism(&mut part, &[hem, hip], 4, 1.0);
             }
         }
         part

@@ -19,13 +19,13 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-pub use assembly::{ATTRIBUTES, Assembly, PATTERN};
+pub use assembly::{Assembly, shading_of};
 pub use bones::{Bone, STATURE, Side};
 pub use hands::{Grip, Hold};
 pub use manikin::Silhouette;
 pub use shaping::Shaping;
-pub use skeleton::{Frame, Skeleton};
-pub use wardrobe::{Outfit, Stuff, Wardrobe};
+pub use skeleton::{Frame, Skeleton, TOES_OUT};
+pub use wardrobe::{Outfit, Place, Stuff, Wardrobe};
 
 use super::looks::{LooksError, parse, undefined};
 use clay::{Clay, Mass, Region};
@@ -40,6 +40,8 @@ const SPACE: Aabb3d = Aabb3d { min: Vec3A::new(-0.7, -0.03, -0.3), max: Vec3A::n
 pub struct Level(pub u8);
 
 impl Level {
+    /// From here on, faces and cloth are only sketched.
+    const ROUGH: Self = Self(LEVELS as u8 - 1);
     /// From here on, people share one shape and their poses.
     pub const DISTANT: Self = Self(LEVELS as u8);
     pub const COARSEST: Self = Self(LEVELS as u8 + 1);
@@ -75,8 +77,14 @@ impl Figure {
     pub fn built_in() -> Result<Self, LooksError> {
         Self::parse(
             &crate::view::looks::dev("body.ron", include_str!("../../../assets/looks/body.ron")),
-            &crate::view::looks::dev("shaping.ron", include_str!("../../../assets/looks/shaping.ron")),
-            &crate::view::looks::dev("wardrobe.ron", include_str!("../../../assets/looks/wardrobe.ron")),
+            &crate::view::looks::dev(
+                "shaping.ron",
+                include_str!("../../../assets/looks/shaping.ron"),
+            ),
+            &crate::view::looks::dev(
+                "wardrobe.ron",
+                include_str!("../../../assets/looks/wardrobe.ron"),
+            ),
         )
     }
 
@@ -162,7 +170,9 @@ impl Figure {
                 let articles = outfit.articles().map(|article| &self.articles[article][level]);
                 Assembly::dressed(&self.skin[level], articles)
             }
-            Tailoring::Distant(level, dress) => Assembly::of(dress.manikin(level == Level::COARSEST)),
+            Tailoring::Distant(level, dress) => {
+                Assembly::of(dress.manikin(level == Level::COARSEST))
+            }
         }
     }
 }

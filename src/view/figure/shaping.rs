@@ -110,6 +110,11 @@ impl Shaping {
         self.0.values().map(move |morph| morph.offset(point))
     }
 
+    /// Where a point of the modelled body is on one with these strengths.
+    pub fn shape(&self, point: Vec3, strengths: &[f32]) -> Vec3 {
+        point + self.offsets(point).zip(strengths).map(|(by, share)| by * share).sum::<Vec3>()
+    }
+
     /// The morphs that move a point by more than `least` metres.
     pub fn nudges(&self, at: Point, least: f32) -> impl Iterator<Item = Nudge> {
         const STEP: f32 = 0.001;
@@ -119,8 +124,9 @@ impl Shaping {
                 return None;
             }
             let outward = |point: Vec3| morph.offset(point).dot(at.normal);
-            let rise = Vec3::AXES
-                .map(|axis| outward(at.position + axis * STEP) - outward(at.position - axis * STEP));
+            let rise = Vec3::AXES.map(|axis| {
+                outward(at.position + axis * STEP) - outward(at.position - axis * STEP)
+            });
             let bend = -(Vec3::from(rise) / (2.0 * STEP)).reject_from_normalized(at.normal);
             let packed = |share: Vec3| (share * f32::from(i16::MAX)).round().as_i16vec3();
             let bend = packed(bend / BEND_RANGE);

@@ -12,6 +12,8 @@ use crate::view::{looks::Stance, noise::ramp};
 /// The hip joints' height over the ankles, as modelled.
 const LEG: f32 = 0.79;
 const ANKLE_HEIGHT: f32 = 0.07;
+/// Degrees by which a foot points outward.
+pub const TOES_OUT: f32 = 7.0;
 /// The room that hair takes under a load, in metres.
 const PAD: f32 = 0.014;
 
@@ -102,7 +104,11 @@ impl<'a> Posing<'a> {
             * Quat::from_rotation_y(stance.roll.to_radians());
         posing.place(Bone::PELVIS, lengthened(stance.hips, frame) + sag, pelvis);
         let half = |stoop: f32| {
-            turn(stance.bend / 2.0 + stoop, stance.twist / 2.0, stance.sway / 2.0 - stance.tilt / 2.0)
+            turn(
+                stance.bend / 2.0 + stoop,
+                stance.twist / 2.0,
+                stance.sway / 2.0 - stance.tilt / 2.0,
+            )
         };
         posing.hang(Bone::WAIST, Bone::PELVIS, half(0.2 * stoop));
         posing.hang(Bone::CHEST, Bone::WAIST, half(0.6 * stoop));
@@ -119,10 +125,16 @@ impl<'a> Posing<'a> {
         let shoulder =
             |body: &Self| body.carried(Bone::CHEST, body.frame.joint(Bone::UPPER_ARM.on(side)));
         let mouth = |body: &Self| body.carried(Bone::HEAD, body.frame.mouth);
-        let arm = |body: &Self| body.frame.joint(Bone::HAND).distance(body.frame.joint(Bone::UPPER_ARM));
-        let mut by_shoulder = shoulder(self) + (point - shoulder(standard)) * arm(self) / arm(standard);
+        let arm =
+            |body: &Self| body.frame.joint(Bone::HAND).distance(body.frame.joint(Bone::UPPER_ARM));
+        let mut by_shoulder =
+            shoulder(self) + (point - shoulder(standard)) * arm(self) / arm(standard);
         let wider = self.frame.flank.x - standard.frame.flank.x;
-        let by_hips = ramp(0.4, 0.2, point.distance(standard.carried(Bone::PELVIS, side.of(standard.frame.flank))));
+        let by_hips = ramp(
+            0.4,
+            0.2,
+            point.distance(standard.carried(Bone::PELVIS, side.of(standard.frame.flank))),
+        );
         by_shoulder.x = by_shoulder.x.lerp(point.x + side.of(Vec3::X).x * wider, by_hips);
         let by_head = point + mouth(self) - mouth(standard);
         let on_body = by_shoulder.lerp(by_head, ramp(0.3, 0.16, point.distance(mouth(standard))));
@@ -148,7 +160,8 @@ impl<'a> Posing<'a> {
 
         // A foot keeps to the ground, unless its leg lies on its side.
         let toes = stance.toes[side as usize];
-        let planted = side.turn(turn(0.0, 7.0 + 22.0 * splay.min(1.0), 0.0)) * turn(toes, 0.0, 0.0);
+        let planted =
+            side.turn(turn(0.0, TOES_OUT + 22.0 * splay.min(1.0), 0.0)) * turn(toes, 0.0, 0.0);
         let slack = leg.turns[1] * turn(28.0, 0.0, 0.0);
         let on_side = ramp(0.35, 0.7, (leg.turns[1] * Vec3::X).y.abs());
         self.place(bones[2], leg.joints[2], planted.slerp(slack, on_side));
@@ -171,7 +184,8 @@ impl<'a> Posing<'a> {
         // The rest is worked out for the left side, and mirrored.
         let shoulder = side.of(self.carried(collar, self.frame.joint(Bone::UPPER_ARM.on(side))));
         let modelled = [Bone::UPPER_ARM, Bone::FOREARM, Bone::HAND].map(|at| self.frame.joint(at));
-        let hanging = Vec3::new(0.3, -0.55, -0.75).lerp(Vec3::new(0.7, -0.7, 0.35), ramp(-0.1, 0.3, toward.y));
+        let hanging = Vec3::new(0.3, -0.55, -0.75)
+            .lerp(Vec3::new(0.7, -0.7, 0.35), ramp(-0.1, 0.3, toward.y));
         let elbow = chest * hanging.lerp(Vec3::new(1.0, 0.1, -0.25), stance.elbows[side as usize]);
         let solve = |wrist| Limb::reach(modelled, Vec3::NEG_Z, shoulder, wrist, elbow);
         let mut arm = solve(reach.point.move_towards(shoulder, 0.07));
@@ -201,7 +215,11 @@ impl<'a> Posing<'a> {
             (Bone::INDEX_TIP, Bone::INDEX, closing(100.0 * index)),
             (Bone::THUMB, Bone::HAND, opposing),
         ] {
-            self.hang(bone.on(side), parent.on(side), side.turn(ARM_TURN * by * ARM_TURN.conjugate()));
+            self.hang(
+                bone.on(side),
+                parent.on(side),
+                side.turn(ARM_TURN * by * ARM_TURN.conjugate()),
+            );
         }
         side.of(arm.joints[2] + hand * reach.contact())
     }
@@ -240,7 +258,8 @@ impl Skeleton {
             };
             let between = hands[0].midpoint(hands[1]);
             let share = if side == Side::Right { stance.both_hands } else { 0.0 };
-            Isometry3d::new(place.lerp(between, share), turn.slerp(basis(tool, Vec3::X), share))
+            let steadied = if side == Side::Right { share.max(stance.haft) } else { 0.0 };
+            Isometry3d::new(place.lerp(between, share), turn.slerp(basis(tool, Vec3::X), steadied))
         });
         let outline = [
             (Bone::HEAD, 0.06),

@@ -111,7 +111,8 @@ impl Surface {
         let plane = (size.x * size.y) as usize;
         let mut distances = vec![0.0; plane * size.z as usize];
         distances.par_chunks_mut(plane * SLAB).enumerate().for_each(|(index, slab)| {
-            let low = UVec3::new(if is_symmetric { size.x / 2 } else { 0 }, 0, (index * SLAB) as u32);
+            let low =
+                UVec3::new(if is_symmetric { size.x / 2 } else { 0 }, 0, (index * SLAB) as u32);
             let high = (size - 1).with_z(low.z + (slab.len() / plane) as u32 - 1);
             lattice.fill(field, low, high, &mut |at, distance| {
                 let row = size.x * (at.y + size.y * (at.z - low.z));

@@ -35,7 +35,7 @@ impl Stuff {
 }
 
 /// Everyone has one of each of the first four, though it may have no pieces.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Place {
     Garment,
     Hair,
@@ -92,7 +92,9 @@ pub struct Piece {
 impl Piece {
     /// Before it is cut.
     pub fn is_symmetric(&self) -> bool {
-        self.grain.from.x == 0.0 && self.grain.to.x == 0.0 && !self.masses.iter().any(|mass| mass.once)
+        self.grain.from.x == 0.0
+            && self.grain.to.x == 0.0
+            && !self.masses.iter().any(|mass| mass.once)
     }
 }
 
@@ -179,7 +181,9 @@ impl Wardrobe {
             let articles = self.articles.iter().enumerate();
             articles
                 .filter(move |(_, (_, article))| article.place == place && article.item.is_none())
-                .map(|(index, (name, article))| (index, follow(&article.suits, traits) + whim(name)))
+                .map(|(index, (name, article))| {
+                    (index, follow(&article.suits, traits) + whim(name))
+                })
         };
         let best = [Place::Garment, Place::Hair, Place::Beard, Place::Shoulders]
             .into_iter()

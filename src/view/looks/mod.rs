@@ -120,24 +120,19 @@ impl Looks {
         self.props.contains_key(name)
     }
 
-    pub fn has_pose(&self, name: &str) -> bool {
+    fn has_pose(&self, name: &str) -> bool {
         self.poses.contains_key(name)
     }
 
-    /// How long a pose takes to loop.
-    pub fn seconds_of(&self, pose: &str) -> f32 {
-        self.pose(self.pose_named(pose)).seconds
-    }
-
-    pub(super) fn pose_named(&self, name: &str) -> PoseId {
+    pub fn pose_named(&self, name: &str) -> PoseId {
         PoseId(index_of(&self.poses, name))
     }
 
-    pub(super) fn pose(&self, id: PoseId) -> &Pose {
+    pub fn pose(&self, id: PoseId) -> &Pose {
         &self.poses[id.0]
     }
 
-    pub(super) fn prop_named(&self, name: &str) -> PropId {
+    pub fn prop_named(&self, name: &str) -> PropId {
         PropId(index_of(&self.props, name))
     }
 

@@ -9,7 +9,9 @@ use crate::{
     genetics::{Genome, Sex},
     sim::Villager,
     view::{
-        figure::{Bone, Figure, Frame, Level, Outfit, STATURE, Silhouette, Skeleton, Stuff, Tailoring},
+        figure::{
+            Bone, Figure, Frame, Level, Outfit, STATURE, Silhouette, Skeleton, Stuff, Tailoring,
+        },
         looks::{Colour, Stance},
         noise::ramp,
         sketch::rgb,
@@ -93,7 +95,7 @@ pub struct Appearance {
     pub outfit: Outfit,
     pub silhouette: Silhouette,
     /// Of each morph.
-    pub(super) strengths: Vec<f32>,
+    pub strengths: Vec<f32>,
     /// Skin, hair, three cloths and the iris, as `person.wgsl` unpacks them.
     pub(super) colours: [u32; 6],
     /// The figures that `face.wgsl` paints the face from.
@@ -151,7 +153,12 @@ impl Appearance {
                     0.7 * of("brow_thickness") + 0.8 * man - 0.5 * of("child") - 0.3,
                     of("brow_arch") + 0.4 * of("woman") - 0.3 * man,
                 ],
-                [share("lip_colour") * (1.0 - 0.5 * man), man * share("beard"), old, share("freckles")],
+                [
+                    share("lip_colour") * (1.0 - 0.5 * man),
+                    man * share("beard"),
+                    old,
+                    share("freckles"),
+                ],
                 [grey, share("hair_curl"), 0.5 + 0.5 * whim("border"), of("woman")],
             ],
             cheer: 0.3 + 0.25 * whim("cheer"),

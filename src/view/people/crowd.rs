@@ -85,7 +85,8 @@ impl Crowd {
         let record = self.add_colours(cue, appearance, bones);
         let expression = [stance.mouth, stance.smile, stance.frown, stance.brows];
         let [features, complexion, dress] = appearance.face;
-        let face: [[f32; 4]; FACE_ROWS] = [[stance.eyes, gaze.x, gaze.y, 0.0], expression, features, complexion, dress];
+        let face: [[f32; 4]; FACE_ROWS] =
+            [[stance.eyes, gaze.x, gaze.y, 0.0], expression, features, complexion, dress];
         let mut strengths = [0.0; MORPH_ROWS * 4];
         strengths[..appearance.strengths.len()].copy_from_slice(&appearance.strengths);
         for (morph, strength) in self.expressive.into_iter().zip(expression) {
@@ -96,7 +97,12 @@ impl Crowd {
         (self.rows.len() <= self.room).then_some(record)
     }
 
-    pub fn add_distant(&mut self, cue: &Cue, appearance: &Appearance, looks: &Looks) -> Option<u32> {
+    pub fn add_distant(
+        &mut self,
+        cue: &Cue,
+        appearance: &Appearance,
+        looks: &Looks,
+    ) -> Option<u32> {
         let (clip, phase) = match cue.activity {
             Activity::Posed(pose) => {
                 let loops = cue.seconds / f64::from(looks.pose(pose).seconds);

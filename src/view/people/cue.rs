@@ -12,7 +12,10 @@ use crate::view::{
 pub enum Activity {
     Posed(PoseId),
     /// With the metres covered, and the speed in metres a second.
-    Moving { metres: f32, speed: f32 },
+    Moving {
+        metres: f32,
+        speed: f32,
+    },
 }
 
 #[derive(Clone)]
@@ -65,25 +68,27 @@ pub struct Holding {
 }
 
 impl Holding {
-    pub(in crate::view) fn using(prop: Option<PropId>) -> Self {
+    pub fn using(prop: Option<PropId>) -> Self {
         Self { props: [None, prop], is_carrying: false }
     }
 
     /// The first of these, and the next that the other hand can manage beside it.
-    pub(in crate::view) fn carrying(mut goods: impl Iterator<Item = PropId>, looks: &Looks) -> Self {
+    pub fn carrying(mut goods: impl Iterator<Item = PropId>, looks: &Looks) -> Self {
         let takes_one_hand = |&prop: &PropId| arms_for(prop, looks, 0.0).both_hands == 0.0;
         let is_on_head = |&prop: &PropId| matches!(carrying_grip(prop, looks), Grip::Head(_));
         let first = goods.next();
         let second = first.filter(takes_one_hand).and_then(|first| {
             goods.find(|other| {
-                *other != first && takes_one_hand(other) && !(is_on_head(other) && is_on_head(&first))
+                *other != first
+                    && takes_one_hand(other)
+                    && !(is_on_head(other) && is_on_head(&first))
             })
         });
         Self { props: [second, first], is_carrying: true }
     }
 
     /// For a body that is drawn at `scale`.
-    pub(super) fn holds(&self, looks: &Looks, scale: f32) -> [Option<Hold>; 2] {
+    pub fn holds(&self, looks: &Looks, scale: f32) -> [Option<Hold>; 2] {
         self.props.map(|id| {
             let prop = looks.prop(id?);
             let grip = match if self.is_carrying { carrying_grip(id?, looks) } else { prop.grip } {
@@ -100,7 +105,8 @@ impl Holding {
         let arms = |hand: usize| {
             let prop = self.props[hand].filter(|_| self.is_carrying)?;
             let arms = arms_for(prop, looks, seconds);
-            let steady = if matches!(carrying_grip(prop, looks), Grip::Head(_)) { 0.0 } else { 1.0 };
+            let steady =
+                if matches!(carrying_grip(prop, looks), Grip::Head(_)) { 0.0 } else { 1.0 };
             Some((arms, steady))
         };
         let bob = stance.hips - Stance::STANDING.hips;

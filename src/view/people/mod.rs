@@ -24,6 +24,7 @@ pub use appearance::{Appearance, Likeness};
 pub use crowd::Headcount;
 pub use cue::{Activity, Cue, Holding};
 pub use gait::Gait;
+pub use motion::Motion;
 
 use super::{
     Eye, Looks, Pace, Playback, Quality, ViewSystems,
@@ -32,11 +33,10 @@ use super::{
     sketch::turn_to,
 };
 use crowd::{Crowd, MOST_NEAR};
-use motion::Motion;
 use rack::Rack;
 
 /// Metres, at low quality, at which each level of detail ends.
-const RANGES: [f32; 5] = [3.2, 9.0, 24.0, 55.0, 190.0];
+const RANGES: [f32; 5] = [2.8, 8.0, 18.0, 40.0, 190.0];
 /// Within this many metres, someone just outside the picture may cast a shadow into it.
 const SHADOW_RANGE: f32 = 40.0;
 /// Metres from someone's middle to the end of their reach, and of a low sun's shadow.
@@ -132,7 +132,8 @@ fn animate(
             let scale = Vec3::splat(appearance.frame.scale);
             if cue.level >= own_below {
                 *near = None;
-                let place = Transform { translation: cue.feet, rotation: turn_to(cue.facing), scale };
+                let place =
+                    Transform { translation: cue.feet, rotation: turn_to(cue.facing), scale };
                 let cut = appearance.tailoring(cue.level.max(Level::DISTANT));
                 return Some((crowd.add_distant(cue, appearance, &looks)?, place, cut));
             }

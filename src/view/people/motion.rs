@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Activity, Appearance, Cue, Gait, Holding, footing, gait::Tread};
 use crate::view::{
     Looks,
-    figure::Skeleton,
+    figure::{Side, Skeleton},
     looks::{PoseId, Stance},
     noise::{ramp, smooth},
     sketch::turn_to,
@@ -96,7 +96,11 @@ impl Motion {
             (Manner::Moving(gait), Activity::Moving { metres, .. }) => {
                 let phase = gait.phase(metres);
                 let mut stance = gait.stance(phase);
-                let [left, right] = self.slips(gait.treads(phase), cue.feet, appearance.legs());
+                let [left, right] = self.slips(
+                    Side::BOTH.map(|side| gait.tread(side, phase)),
+                    cue.feet,
+                    appearance.legs(),
+                );
                 stance.left_foot += left;
                 stance.right_foot += right;
                 (stance, SETTING_OFF)
@@ -119,7 +123,8 @@ impl Motion {
     /// How far each foot must be moved to stay in its footprint through a turn or a sidestep.
     fn slips(&mut self, treads: [Tread; 2], feet: Vec3, legs: f32) -> [Vec3; 2] {
         [0, 1].map(|foot| {
-            let (Tread { place, swung }, (print, slip)) = (treads[foot], &mut self.footprints[foot]);
+            let (Tread { place, swung }, (print, slip)) =
+                (treads[foot], &mut self.footprints[foot]);
             if swung > 0.0 {
                 *print = None;
                 return *slip * ramp(0.8, 0.0, swung);
@@ -135,8 +140,10 @@ impl Motion {
     fn glance(&mut self, stance: &mut Stance, cue: &Cue, appearance: &Appearance, seconds: f32) {
         let sight = cue.looking_at.and_then(|point| {
             let local = self.turn.conjugate() * (point - cue.feet) / appearance.frame.scale;
-            let toward = Skeleton::outlook(stance, &appearance.frame).inverse_transform_point(local);
-            let angles = Vec2::new((-toward.y).atan2(toward.xz().length()), toward.x.atan2(toward.z));
+            let toward =
+                Skeleton::outlook(stance, &appearance.frame).inverse_transform_point(local);
+            let angles =
+                Vec2::new((-toward.y).atan2(toward.xz().length()), toward.x.atan2(toward.z));
             // A bowed back's own lift of the head is already in the skeleton.
             let degrees = angles.map(f32::to_degrees) + Vec2::X * 0.85 * appearance.frame.stoop;
             (degrees.y.abs() < NECK_RANGE.y + 30.0).then_some(degrees)
@@ -152,7 +159,8 @@ impl Motion {
         let wander = |salt| smooth(Vec2::new((cue.seconds * 0.6).floor() as f32, 0.0), salt) - 0.5;
         let idle = Vec2::new(0.25 * stance.head.x + 5.0 * wander(1), 16.0 * wander(2));
         let eyes = sight.map_or(idle, |degrees| idle.lerp(degrees - stance.head, stance.attention));
-        self.gaze = Vec2::new(eyes.y.clamp(-26.0, 26.0), (-eyes.x).clamp(-16.0, 12.0)).map(f32::to_radians);
+        self.gaze =
+            Vec2::new(eyes.y.clamp(-26.0, 26.0), (-eyes.x).clamp(-16.0, 12.0)).map(f32::to_radians);
     }
 }
 

@@ -14,7 +14,12 @@ pub struct Rack {
 }
 
 impl Rack {
-    pub fn mesh(&mut self, cut: Tailoring, figure: &Figure, all: &mut Assets<Mesh>) -> Handle<Mesh> {
+    pub fn mesh(
+        &mut self,
+        cut: Tailoring,
+        figure: &Figure,
+        all: &mut Assets<Mesh>,
+    ) -> Handle<Mesh> {
         if self.meshes.len() > self.worn + SPARE {
             self.meshes.retain(|_, handle| match handle {
                 Handle::Strong(shared) => std::sync::Arc::strong_count(shared) > 1,
@@ -22,7 +27,8 @@ impl Rack {
             });
             self.worn = self.meshes.len();
         }
-        let make = || all.add(figure.assemble(cut).mesh(matches!(cut, Tailoring::Distant(..))));
+        let (Tailoring::Own(level, _) | Tailoring::Distant(level, _)) = cut;
+        let make = || all.add(figure.assemble(cut).mesh(level));
         self.meshes.entry(cut).or_insert_with(make).clone()
     }
 }

@@ -64,8 +64,15 @@ pub fn mingle(
     let others = residents.iter().filter_map(|(resident, actor, _)| {
         let cue = actor.cue.as_ref().filter(is_near)?;
         let heading = matches!(cue.activity, Activity::Moving { .. }).then_some(cue.facing);
-        let approaches = matches!(cue.activity, Activity::Posed(at) if looks.pose(at).apart.is_some());
-        Some(Neighbour { id: Some(resident.0), feet: cue.feet, eyes: actor.outline()?[0], heading, approaches })
+        let approaches =
+            matches!(cue.activity, Activity::Posed(at) if looks.pose(at).apart.is_some());
+        Some(Neighbour {
+            id: Some(resident.0),
+            feet: cue.feet,
+            eyes: actor.outline()?[0],
+            heading,
+            approaches,
+        })
     });
     let mut all: Vec<_> = others.chain((eye.altitude < 2.5).then_some(visitor)).collect();
     all.sort_by(|a, b| a.feet.x.total_cmp(&b.feet.x));

@@ -41,7 +41,9 @@ pub fn hover(
     eye: Res<Eye>,
 ) {
     let (mut transform, mut visibility) = marker.into_inner();
-    let selected = selection.0.and_then(|id| actors.iter().find(|(resident, _)| resident.0 == id)?.1.outline());
+    let selected = selection
+        .0
+        .and_then(|id| actors.iter().find(|(resident, _)| resident.0 == id)?.1.outline());
     visibility.set_if_neq(if selected.is_some() {
         Visibility::Inherited
     } else {

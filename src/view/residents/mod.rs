@@ -67,7 +67,9 @@ fn cue(
             let indoors = matches!(body.position.surface, Surface::Room(..));
             let level = people::level_at(feet, &eye, *quality)?;
             let is_distant = level >= Level::DISTANT;
-            if indoors && is_distant || (feet + Vec3::Y * 1.3).distance(eye.position) < PERSONAL_SPACE {
+            if indoors && is_distant
+                || (feet + Vec3::Y * 1.3).distance(eye.position) < PERSONAL_SPACE
+            {
                 return None;
             }
             let activity = match body.doing {
@@ -79,7 +81,8 @@ fn cue(
             let own = f64::from(id.0) * 0.618;
             let seconds =
                 village.seconds() / village.compression() * (0.9 + 0.2 * own.fract()) + own * 7.0;
-            let mut cue = Cue { indoors, ..Cue::plain(level, feet, body.facing, activity, seconds) };
+            let mut cue =
+                Cue { indoors, ..Cue::plain(level, feet, body.facing, activity, seconds) };
             if !is_distant {
                 cue.slope = slope(settlement, body.position);
                 show_state(&mut cue, &villager, body.doing, &repertoire, &looks);

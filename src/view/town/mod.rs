@@ -10,7 +10,8 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::{
-    Eye, Looks, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents, sketch::Sketch,
+    Eye, Looks, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
+    sketch::Sketch,
 };
 use crate::settlement::Quarter;
 
@@ -71,8 +72,13 @@ fn build_quarters(
     eye: Res<Eye>,
     quality: Res<Quality>,
 ) {
-    let mut workshop =
-        Workshop { meshes: &mut meshes, materials: &materials, looks: &looks, figure: &figure, village: &village };
+    let mut workshop = Workshop {
+        meshes: &mut meshes,
+        materials: &materials,
+        looks: &looks,
+        figure: &figure,
+        village: &village,
+    };
     for (index, quarter) in village.simulation.settlement().quarters.iter().enumerate() {
         let distance = quarter.centre.distance(eye.position.xz()) - quarter.radius;
         let wanted = Presence::at(distance, *quality);
