@@ -95,7 +95,7 @@ impl Sheet {
     /// The gaits, the ways of carrying, and each pose that an action has, up to `most` of them.
     pub fn poses(simulation: &Simulation, most: usize) -> Result<Self, SheetError> {
         let poses = every_pose(simulation)?.into_iter().take(most).map(|(_, sitting)| sitting);
-        Ok(Self::flowing(poses, UVec2::new(300, 300)))
+        Ok(Self::flowing(poses, UVec2::new(320, 320)))
     }
 
     /// Moments of one pose or gait, in order.
@@ -226,7 +226,7 @@ fn every_pose(simulation: &Simulation) -> Result<Vec<(String, Sitting)>, SheetEr
             let caption = Caption { title: name.replace('_', " "), ..default() };
             let sitting = portrait(cast(poses.len(), action), Framing::Work, caption);
             let partner = Some(cast(poses.len() + 1, None));
-            poses.push((name, Sitting { act, partner, turn: 58.0, ..sitting }));
+            poses.push((name, Sitting { act, partner, turn: 66.0, ..sitting }));
         }
     }
     Ok(poses)

@@ -120,6 +120,8 @@ pub(super) struct WrittenPose {
     apart: Option<f32>,
     #[serde(default)]
     shown: usize,
+    #[serde(default)]
+    room: f32,
     keys: Vec<Key>,
 }
 
@@ -134,6 +136,8 @@ pub struct Pose {
     pub apart: Option<f32>,
     /// The seconds at which it is most itself, for a still.
     pub telling: f32,
+    /// The metres beyond arm's length that a still must show ahead.
+    pub room: f32,
     /// Each with the share of the loop at which it is reached.
     keys: Vec<(f32, Stance)>,
 }
@@ -172,7 +176,7 @@ pub(super) fn resolve(
         let shown = keys.get(pose.shown);
         let shown = shown.ok_or_else(|| undefined("poses.ron", &name, "the key that is shown"))?;
         let telling = shown.0 * pose.seconds;
-        poses.insert(name, Pose { seconds: pose.seconds, apart: pose.apart, telling, keys });
+        poses.insert(name, Pose { seconds: pose.seconds, apart: pose.apart, room: pose.room, telling, keys });
     }
     Ok(poses)
 }

@@ -87,16 +87,22 @@ impl Holding {
         Self { props: [second, first], is_carrying: true }
     }
 
+    /// How large things are against a body that is drawn at `scale`: children have small ones.
+    pub(super) fn size(scale: f32) -> f32 {
+        1.0 / scale.max(0.85)
+    }
+
     /// For a body that is drawn at `scale`.
     pub fn holds(&self, looks: &Looks, scale: f32) -> [Option<Hold>; 2] {
+        let size = Self::size(scale);
         self.props.map(|id| {
             let prop = looks.prop(id?);
             let grip = match if self.is_carrying { carrying_grip(id?, looks) } else { prop.grip } {
                 Grip::Fist => Grip::Fist,
-                Grip::Palm(base) => Grip::Palm(base / scale),
-                Grip::Head(base) => Grip::Head(base / scale),
+                Grip::Palm(base) => Grip::Palm(base * size),
+                Grip::Head(base) => Grip::Head(base * size),
             };
-            Some(Hold { grip, half_width: prop.half_width / scale })
+            Some(Hold { grip, half_width: prop.half_width * size })
         })
     }
 

@@ -32,6 +32,8 @@ pub struct Gait {
 #[derive(Clone, Copy)]
 pub struct Tread {
     pub place: Vec3,
+    /// Where it is planted, or will be next.
+    pub landing: Vec3,
     pub swung: f32,
 }
 
@@ -71,7 +73,9 @@ impl Gait {
         // Over the ground the foot rests, then moves one stride; the body passes at a steady rate.
         let ahead = self.stride() * (0.39 * planted + ramp(0.0, 1.0, swung) - phase);
         let apart = self.by_pace(0.065, 0.05) + 0.025 * self.age;
-        Tread { place: side.of(Vec3::new(apart, 0.07, ahead)), swung }
+        let place = side.of(Vec3::new(apart, 0.07, ahead));
+        let to_go = if swung > 0.0 { self.stride() * ramp(1.0, 0.0, swung) } else { 0.0 };
+        Tread { place, landing: place + Vec3::Z * to_go, swung }
     }
 
     /// The share of a stride for which a foot is on the ground.

@@ -148,7 +148,7 @@ fn animate(
                 motion,
                 outline: skeleton.outline.map(|point| place.transform_point(point)),
                 held: [(0, Vec3::ONE), (1, stance.tool_size)].map(|(hand, size)| {
-                    Transform::from_isometry(skeleton.held[hand]).with_scale(size / scale)
+                    Transform::from_isometry(skeleton.held[hand]).with_scale(size * Holding::size(scale.x))
                 }),
             }));
             Some((record, place, Tailoring::Own(cue.level, appearance.outfit.and(cue.adorned))))

@@ -19,6 +19,8 @@ const TURN_RATE: f32 = 8.0;
 const GLANCE_RATE: f32 = 6.0;
 /// The furthest that the head turns, in degrees: down and to a side.
 const NECK_RANGE: Vec2 = Vec2::new(28.0, 58.0);
+/// The share of its swing after which a foot has chosen where it comes down.
+const AIMED: f32 = 0.8;
 /// The furthest that a planted foot is left from where the gait would have it, in metres.
 const LONGEST_SLIP: f32 = 0.22;
 
@@ -123,13 +125,13 @@ impl Motion {
     /// How far each foot must be moved to stay in its footprint through a turn or a sidestep.
     fn slips(&mut self, treads: [Tread; 2], feet: Vec3, legs: f32) -> [Vec3; 2] {
         [0, 1].map(|foot| {
-            let (Tread { place, swung }, (print, slip)) =
+            let (Tread { landing, swung, .. }, (print, slip)) =
                 (treads[foot], &mut self.footprints[foot]);
-            if swung > 0.0 {
+            if swung > 0.0 && swung < AIMED {
                 *print = None;
-                return *slip * ramp(0.8, 0.0, swung);
+                return *slip * ramp(AIMED, 0.0, swung);
             }
-            let here = (feet + self.turn * place * legs).with_y(0.0);
+            let here = (feet + self.turn * landing * legs).with_y(0.0);
             let behind = *print.get_or_insert(here) - here;
             *slip = (self.turn.conjugate() * behind / legs).clamp_length_max(LONGEST_SLIP);
             *slip

@@ -1,0 +1,32 @@
+//! The words under a picture.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+
+#[derive(Resource, Clone, Default)]
+pub struct Caption {
+    pub title: String,
+    pub detail: String,
+}
+
+pub fn write(mut contexts: EguiContexts, caption: Res<Caption>) -> Result {
+    let context = contexts.ctx_mut()?;
+    let (screen, painter) =
+        (context.content_rect(), context.layer_painter(egui::LayerId::background()));
+    let size = (screen.width() * 0.062).clamp(10.0, 20.0);
+    // A small picture is better without.
+    if caption.title.is_empty() || screen.size().min_elem() < 8.0 * size {
+        return Ok(());
+    }
+    let band = screen.with_min_y(screen.bottom() - 1.55 * size);
+    painter.rect_filled(band, 0.0, egui::Color32::from_rgb(38, 30, 23));
+    let text = |at, align, text: &str, share: f32, [r, g, b]: [u8; 3]| {
+        let font = egui::FontId::proportional(size * share);
+        painter.text(at, align, text, font, egui::Color32::from_rgb(r, g, b))
+    };
+    let start = band.left_center() + egui::vec2(0.35 * size, 0.0);
+    let title = text(start, egui::Align2::LEFT_CENTER, &caption.title, 1.0, [238, 226, 198]);
+    let after = title.right_center() + egui::vec2(0.45 * size, 0.0);
+    text(after, egui::Align2::LEFT_CENTER, &caption.detail, 0.85, [188, 172, 144]);
+    Ok(())
+}
