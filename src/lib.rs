@@ -6,6 +6,14 @@
 //!
 //! Each module imports only those above it here.
 
+/// Says a line on stderr. Unlike `eprintln!`, it does not panic if the reader has gone.
+macro_rules! tell {
+    ($($words:tt)*) => {{
+        use std::io::Write;
+        writeln!(std::io::stderr(), $($words)*).ok();
+    }};
+}
+
 pub mod content;
 
 pub mod genetics;

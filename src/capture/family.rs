@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::sheet::{Sheet, portrait, portrait_of};
 use crate::{
-    content::{FounderId, Id},
+    content::FounderId,
     sim::{Simulation, Villager, VillagerId},
     view::{
         booth::{Caption, Framing},
@@ -19,7 +19,7 @@ const PITCH: Vec2 = Vec2::new(1.08, 1.3);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Member {
-    Founder(usize),
+    Founder(FounderId),
     Villager(VillagerId),
 }
 
@@ -28,8 +28,16 @@ type Descent = BTreeMap<Member, Option<[Member; 2]>>;
 
 pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
     let scene = simulation.scene();
-    let descent = kin(simulation, subject);
-    let rows = generations(&descent);
+    let mut descent = kin(simulation, subject);
+    let mut rows = generations(&descent);
+    // Everyone without a line above them comes from founders too; it is shown for the first only.
+    if let Member::Villager(forebear) = rows[0][0]
+        && let Some(pair) = simulation.villager(forebear).and_then(|who| who.founders())
+    {
+        let founders = pair.map(Member::Founder);
+        descent.insert(rows[0][0], Some(founders));
+        rows.insert(0, founders.into());
+    }
     let widest = rows.iter().map(Vec::len).max().unwrap_or(1);
     let mut places = BTreeMap::new();
     for (row, members) in rows.iter().enumerate() {
@@ -41,10 +49,7 @@ pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
 
     let mut couples = BTreeMap::<_, Vec<_>>::new();
     for (child, parents) in &descent {
-        // Someone who married in has founders for parents, but not in the row above.
-        let is_above =
-            |parents: &[Member; 2]| places[child].y - places[&parents[0]].y < 1.5 * PITCH.y;
-        if let Some(parents) = parents.filter(is_above) {
+        if let &Some(parents) = parents {
             couples.entry(parents).or_default().push(places[child]);
         }
     }
@@ -65,8 +70,8 @@ pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
 
     let cells = places.iter().filter_map(|(&member, &place)| {
         let sitting = match member {
-            Member::Founder(index) => {
-                let founder = &scene.genetics.founders[FounderId::new(index)];
+            Member::Founder(id) => {
+                let founder = &scene.genetics.founders[id];
                 let caption = Caption { title: founder.name.clone(), detail: "founder".into() };
                 portrait(Likeness::of_founder(founder, scene), Framing::Face, caption)
             }
@@ -80,18 +85,15 @@ pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
     Sheet { cells: cells.collect(), lines, cell: UVec2::new(260, 300), flows: false }
 }
 
-/// Everyone whom parents and children lead to from the subject, and the founders they come from.
+/// Everyone whom parents and children lead to from the subject.
 fn kin(simulation: &Simulation, subject: Villager) -> Descent {
     let house: Vec<_> = simulation.villagers().filter(|who| who.home() == subject.home()).collect();
     let (mut descent, mut waiting) = (Descent::new(), vec![subject]);
     while let Some(who) = waiting.pop() {
-        let founders =
-            who.founders().map(|pair| pair.map(|founder| Member::Founder(founder.index())));
-        let parents = who.parents().map(|pair| pair.map(Member::Villager)).or(founders);
+        let parents = who.parents().map(|pair| pair.map(Member::Villager));
         if descent.insert(Member::Villager(who.id()), parents).is_some() {
             continue;
         }
-        descent.extend(founders.into_iter().flatten().map(|founder| (founder, None)));
         waiting
             .extend(who.parents().into_iter().flatten().filter_map(|id| simulation.villager(id)));
         let is_child =
@@ -101,7 +103,7 @@ fn kin(simulation: &Simulation, subject: Villager) -> Descent {
     descent
 }
 
-/// The rows from the founders down. Couples share a row and stand together, under their parents.
+/// The rows from the eldest down. Couples share a row and stand together, under their parents.
 fn generations(descent: &Descent) -> Vec<Vec<Member>> {
     let mut depths: BTreeMap<_, usize> = descent.keys().map(|&member| (member, 0)).collect();
     for _ in 0..descent.len() {

@@ -76,7 +76,7 @@ impl Recorder {
     }
 
     fn announce(&mut self, notice: String) {
-        eprintln!("{notice}");
+        tell!("{notice}");
         self.notice = Some(notice);
     }
 }

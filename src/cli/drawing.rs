@@ -88,7 +88,7 @@ pub fn setting(simulation: Simulation, quality: Option<Quality>) -> Result<Setti
             let t = std::time::Instant::now();
             let f = Figure::built_in().map_err(Failure::running)?;
             if std::env::var("TIMES").is_ok() {
-                eprintln!("figure {:?} {}", t.elapsed(), f.nudges().len());
+                tell!("figure {:?} {}", t.elapsed(), f.nudges().len());
             }
             f
         },
@@ -108,7 +108,7 @@ pub fn check_picture(path: &Path, force: bool) -> Result<(), Failure> {
 pub fn save_picture(picture: &RgbImage, path: &Path) -> Result<(), Failure> {
     let out = path.display();
     picture.save(path).map_err(|error| Failure::running(format!("cannot write {out}: {error}")))?;
-    eprintln!("Wrote {out}");
+    tell!("Wrote {out}");
     Ok(())
 }
 

@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         check_file(&args.out, args.force)?;
         if size % 2 != UVec2::ZERO {
             size -= size % 2;
-            eprintln!("H.264 needs even sides, so the video will be {}x{}.", size.x, size.y);
+            tell!("H.264 needs even sides, so the video will be {}x{}.", size.x, size.y);
         }
     } else {
         return Err(Failure::input(format!(
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let filmed = film(&mut studio, &reel, args.seconds, args.fps);
     let frames = reel.finish().map_err(|error| cannot_write(&error))?;
     filmed?;
-    eprintln!("Wrote {frames} frames to {out}");
+    tell!("Wrote {frames} frames to {out}");
     Ok(())
 }
 

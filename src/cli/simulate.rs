@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn instead_of_window(why: &str, scene: SceneArgs) -> Result<(), Failure> {
-    eprintln!("{why}");
+    tell!("{why}");
     run(Args { scene, days: 1, out: None, json: false, force: false })
 }
 

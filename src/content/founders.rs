@@ -31,7 +31,8 @@ pub struct Founder {
 }
 
 impl Founder {
-    /// A gene that is left out takes the middle of its range, and is carried as it is shown.
+    /// A gene that is left out takes the middle of its range, or the nearest value that its link
+    /// allows, and is carried as it is shown.
     fn read(
         f: &mut Fields,
         names: &Names<GeneId>,
@@ -39,17 +40,27 @@ impl Founder {
         links: &[(Link, Value)],
     ) -> Self {
         let name = f.required("name").text();
+        if !name.contains(char::is_alphabetic) && f.whole.all_sound() {
+            f.whole.reject("a founder's `name` needs a letter, to tell it from a villager's number");
+        }
         let sex =
             f.required("sex").variant(&[("Female", &|_| Sex::Female), ("Male", &|_| Sex::Male)]);
         let mut values: Vec<_> =
             genes.iter().map(|(_, gene)| gene.low.midpoint(gene.high)).collect();
         let mut written = vec![f.whole; genes.len()];
+        let mut is_given = vec![false; genes.len()];
         let in_range = |id: GeneId, value: Value| {
             let what = format!("for `{}`, a number", genes.name(id));
             value.number_called(&what, genes[id].low..=genes[id].high)
         };
         for (id, value) in f.required("genes").keyed(names, |value| value) {
             (values[id.index()], written[id.index()]) = (in_range(id, value), value);
+            is_given[id.index()] = true;
+        }
+        for (link, _) in links.iter().filter(|(link, _)| !is_given[link.gene.index()]) {
+            let followed = values[link.follows.index()];
+            let own = &mut values[link.gene.index()];
+            *own = own.clamp(followed + link.within.0, followed + link.within.1);
         }
 
         let slots = || genes.iter().filter_map(|(id, gene)| Some((id, gene.skipping?.slot)));

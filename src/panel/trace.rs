@@ -15,7 +15,7 @@ pub fn plugin(app: &mut App) {
     let Some(path) = std::env::var_os("UBAID_TRACE") else { return };
     match File::options().create(true).append(true).open(&path) {
         Ok(file) => drop(app.insert_resource(Trace(file)).add_systems(Last, write_frame)),
-        Err(error) => eprintln!("Cannot write the trace to {}: {error}", path.display()),
+        Err(error) => tell!("Cannot write the trace to {}: {error}", path.display()),
     }
 }
 

@@ -8,6 +8,7 @@ pub mod figure;
 mod finishes;
 mod grid;
 mod land;
+mod lettering;
 mod looks;
 mod materials;
 mod noise;
@@ -86,6 +87,7 @@ impl Setting {
             .configure_sets(Update, (Control, Advance, Look, Stream, Show, Animate, Light).chain())
             .add_plugins((
                 EguiPlugin::default(),
+                lettering::plugin,
                 village::plugin,
                 materials::plugin,
                 daylight::plugin,

@@ -17,6 +17,14 @@ fn table(ubaid: &Installed, name: &str) -> Vec<csv::StringRecord> {
 }
 
 #[test]
+fn a_reader_that_has_gone_does_not_change_the_exit_status() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = Installed::new().command("simulate nowhere.ron").stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(2));
+}
+
+#[test]
 fn the_summary_says_what_was_run_and_the_files_agree_with_it() {
     let ubaid = Installed::new();
     let summary = summary(

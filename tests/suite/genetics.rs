@@ -6,7 +6,7 @@ use rand::RngExt;
 use ubaid::content::{GeneId, Genetics, Seed};
 use ubaid::genetics::{Genome, Sex};
 
-use crate::support::{correlation, days, deviation, events_until, need, paper, scene, village};
+use crate::support::{correlation, days, deviation, events_until, load_files, need, paper, scene, village};
 
 const CROSSOVERS: [&str; 3] = ["Split", "Exchange", "Blend"];
 const NO_MUTATION: &str = "genetics.mutation_rate=0";
@@ -257,4 +257,20 @@ fn looks_do_not_change_behaviour_and_temperament_does() {
         assert!(events(&looks) == usual);
         assert!(events(&["genetics.founders.nanshara.genes.metabolism=1.15"]) != usual);
     }
+}
+
+#[test]
+fn a_gene_that_a_founder_leaves_out_keeps_to_its_link() {
+    let founder = |name: &str| {
+        let scene = format!(
+            r#"(extends: "paper", genetics: (founders: {{
+                "own": (name: "{name}", sex: Female, genes: {{"skin_tone": 1.0}}),
+            }}))"#
+        );
+        load_files(&[("scene.ron", scene.as_bytes())]).map(|scene| scene.genetics)
+    };
+    let rules = founder("Ḫana").unwrap();
+    let own = Genome::of(&rules.founders[rules.founders.id("own").unwrap()]);
+    assert!((own.value(rules.genes.id("lip_colour").unwrap()) - 0.65).abs() < 1e-5);
+    assert!(founder("7").unwrap_err().contains("needs a letter"));
 }

@@ -126,7 +126,7 @@ fn arrange(
         if pose.at(pose.telling.into()).hips.y < 0.5 {
             half_height = 0.8;
         }
-        (ahead, half_height) = (0.25 + 0.45 * pose.room, half_height + 0.25 * pose.room);
+        (ahead, half_height) = (0.25 + 0.45 * pose.room, half_height + 0.25 * pose.room.abs());
         if let Some((partner, apart)) = sitting.partner.as_ref().zip(pose.apart) {
             let part = other_part(scene, action);
             let mut cue = sitting.cue(Act::Doing(part), -facing, &repertoire, &looks);
@@ -152,7 +152,11 @@ fn arrange(
             let (eyes, size) = actor.appearance().head();
             (lift(facing * eyes.z, eyes.y - 0.08 * size), 0.84 * size, 1.3, 0.02)
         }
-        Framing::Figure => (Vec3::Y * 0.82, 1.06, 4.5, 0.4),
+        Framing::Figure => {
+            // Only a giant changes the scale.
+            let size = (actor.appearance().height() / 1.8).max(1.0);
+            (Vec3::Y * 0.82 * size, 1.06 * size, 4.5, 0.4)
+        }
         Framing::Work => (lift(facing * ahead, half_height - 0.3), half_height, 4.5, 1.0),
     };
     let (mut place, mut lens) = camera.into_inner();

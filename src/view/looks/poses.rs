@@ -136,7 +136,7 @@ pub struct Pose {
     pub apart: Option<f32>,
     /// The seconds at which it is most itself, for a still.
     pub telling: f32,
-    /// The metres beyond arm's length that a still must show ahead.
+    /// The metres beyond arm's length that a still must show ahead; if negative, behind.
     pub room: f32,
     /// Each with the share of the loop at which it is reached.
     keys: Vec<(f32, Stance)>,

@@ -1,0 +1,22 @@
+//! A second font, for letters that egui's own lack, such as the ḫ, ṣ and ṭ of Mesopotamian names.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{
+        FontData, FontFamily,
+        epaint::text::{FontInsert, FontPriority, InsertFontFamily},
+    },
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, add_font.run_if(run_once));
+}
+
+fn add_font(mut contexts: EguiContexts) -> Result {
+    let family =
+        InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
+    let font = FontData::from_static(dejavu::sans::regular());
+    contexts.ctx_mut()?.add_font(FontInsert::new("DejaVu Sans", font, vec![family]));
+    Ok(())
+}
