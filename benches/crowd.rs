@@ -167,7 +167,8 @@ fn populate(
         let (aside, ahead) = random.random_range(-HALF_ANGLE..HALF_ANGLE).sin_cos();
         let heading = Vec2::from_angle(random.random_range(0.0..std::f32::consts::TAU));
         let walker = Walker { start: Vec3::new(aside, 0.0, -ahead) * away, heading };
-        let appearance = Appearance::new(&Likeness::of(villager, scene), scene, &figure);
+        let appearance =
+            Appearance::new(&Likeness::of(villager, &village.simulation), scene, &figure);
         match *way {
             Way::Ours => commands.spawn((walker, Actor::new(appearance))),
             Way::Stock | Way::StockPruned => commands.spawn((

@@ -183,7 +183,8 @@ fn coat_of(in: Fragment, pixel: f32) -> Coat {
     let stuff = in.whose.y;
     if stuff == SKIN {
         if in.pattern.x > 0.0 {
-            return Coat(colour_of(record, select(CLOTH, WRAP, in.pattern.z > 0.5)), 0.0, 0.0, 0.0, 0.0);
+            let cloth = colour_of(record, select(CLOTH, WRAP, in.pattern.z > 0.5));
+            return weave(cloth, cloth, in.modelled, vec3((in.modelled.x + in.modelled.z) * 6.0, 1.0, 0.0), 0.0, false, pixel);
         }
         let bare = skin(in.colour.rgb, colour_of(record, HAIR), in.modelled, in.pattern.y, pixel);
         if in.modelled.y < 1.41 || in.modelled.z < 0.0 {
@@ -209,7 +210,7 @@ fn coat_of(in: Fragment, pixel: f32) -> Coat {
 // Soft light from over the visitor's shoulder, without which a body in the shade looks flat.
 fn modelling(in: Fragment, normal: vec3<f32>) -> vec3<f32> {
     let facing = saturate(dot(normal, normalize(view.world_from_view[2].xyz + vec3(0.0, 0.8, 0.0) + 0.6 * view.world_from_view[0].xyz)));
-    return daylight.fill * in.colour.a * (0.5 * facing * facing - 0.06);
+    return (daylight.fill + daylight.bounce) * in.colour.a * (0.5 * facing * facing);
 }
 
 @fragment
@@ -228,7 +229,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(
     // Light that has been through skin is red, and reaches a little way into the shade.
     let open = in.pattern.w * select(0.6, 1.0, is_outside);
     let shaded = mix(vec3(open), vec3(pow(open, 0.65), pow(open, 0.9), open), coat.flesh);
-    let light = incoming(sampled, normal, bumped, in.colour.a, 0.12 + 0.14 * coat.flesh, in.clip.xy) + modelling(in, bumped);
+    let light = incoming(sampled, normal, bumped, in.colour.a, 0.12 + 0.14 * coat.flesh, in.clip.xy) * 0.88 + modelling(in, bumped);
     let sunward = dot(bumped, daylight.key_direction);
     let blush = 1.0 + coat.flesh * vec3(0.1, -0.03, -0.05) * smoothstep(0.45, 0.0, abs(sunward - 0.05));
     let toward = normalize(view.world_position - in.position);
@@ -241,7 +242,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(
 #ifdef OWN_SHAPE
     albedo = select(albedo * sketch_face(in.modelled), in.dye.rgb, in.dye.a > 0.0);
 #endif
-    let lit = 0.93 * albedo * (incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy) + modelling(in, normal));
+    let lit = 0.93 * albedo * (incoming(sampled, normal, normal, in.colour.a, 0.2, in.clip.xy) * 0.88 + modelling(in, normal));
 #endif
     return vec4(develop(mix(lit, in.haze.rgb, in.haze.a)), 1.0);
 }

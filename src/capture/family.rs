@@ -75,7 +75,9 @@ pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
                 let caption = Caption { title: founder.name.clone(), detail: "founder".into() };
                 portrait(Likeness::of_founder(founder, scene), Framing::Face, caption)
             }
-            Member::Villager(id) => portrait_of(&simulation.villager(id)?, scene, Framing::Face),
+            Member::Villager(id) => {
+                portrait_of(&simulation.villager(id)?, simulation, Framing::Face)
+            }
         };
         Some((place, sitting))
     });

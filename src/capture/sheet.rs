@@ -5,7 +5,7 @@ use image::{Rgb, RgbImage, imageops};
 
 use super::{CaptureError, Studio, family};
 use crate::{
-    content::{ActionId, Scene, unknown},
+    content::{ActionId, unknown},
     sim::{Simulation, Villager, VillagerId},
     view::{
         Looks, Setting,
@@ -55,10 +55,16 @@ pub(super) fn portrait(sitter: Likeness, framing: Framing, caption: Caption) -> 
     Sitting { sitter, act, moment: None, partner: None, framing, turn, caption }
 }
 
-pub(super) fn portrait_of(who: &Villager, scene: &Scene, framing: Framing) -> Sitting {
+pub(super) fn portrait_of(who: &Villager, simulation: &Simulation, framing: Framing) -> Sitting {
+    let scene = simulation.scene();
     let title = format!("{} {}", who.id().0, who.name());
     let detail = format!("{}, {}", scene.roles.name(who.role()).replace('_', " "), who.age());
-    portrait(Likeness::of(who, scene), framing, Caption { title, detail })
+    let sitting = portrait(Likeness::of(who, simulation), framing, Caption { title, detail });
+    // Whole figures are caught at different moments of their standing.
+    Sitting {
+        moment: (framing == Framing::Figure).then_some(f64::from(who.id().0 % 3 * 3)),
+        ..sitting
+    }
 }
 
 impl Sheet {
@@ -83,7 +89,7 @@ impl Sheet {
             (Framing::Figure, UVec2::new(240, 480))
         };
         let people = simulation.villagers().take(count);
-        Ok(Self::flowing(people.map(|who| portrait_of(&who, simulation.scene(), framing)), cell))
+        Ok(Self::flowing(people.map(|who| portrait_of(&who, simulation, framing)), cell))
     }
 
     /// A villager's kin, a row for each generation, under the founders.
@@ -205,7 +211,7 @@ fn every_pose(simulation: &Simulation) -> Result<Vec<(String, Sitting)>, SheetEr
         let able = earlier.iter().chain(later).filter(may);
         Likeness::of(
             able.clone().find(is_grown).or(able.clone().next()).unwrap_or(&everyone[0]),
-            scene,
+            simulation,
         )
     };
     let mut acts = vec![

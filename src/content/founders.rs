@@ -41,7 +41,8 @@ impl Founder {
     ) -> Self {
         let name = f.required("name").text();
         if !name.contains(char::is_alphabetic) && f.whole.all_sound() {
-            f.whole.reject("a founder's `name` needs a letter, to tell it from a villager's number");
+            f.whole
+                .reject("a founder's `name` needs a letter, to tell it from a villager's number");
         }
         let sex =
             f.required("sex").variant(&[("Female", &|_| Sex::Female), ("Male", &|_| Sex::Male)]);

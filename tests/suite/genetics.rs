@@ -6,7 +6,9 @@ use rand::RngExt;
 use ubaid::content::{GeneId, Genetics, Seed};
 use ubaid::genetics::{Genome, Sex};
 
-use crate::support::{correlation, days, deviation, events_until, load_files, need, paper, scene, village};
+use crate::support::{
+    correlation, days, deviation, events_until, load_files, need, paper, scene, village,
+};
 
 const CROSSOVERS: [&str; 3] = ["Split", "Exchange", "Blend"];
 const NO_MUTATION: &str = "genetics.mutation_rate=0";

@@ -29,7 +29,7 @@ fn scene() -> Scene {
 
 fn villagers() -> Vec<(Likeness, Appearance)> {
     let simulation = Simulation::new(scene()).unwrap();
-    let people = simulation.villagers().map(|who| Likeness::of(&who, simulation.scene()));
+    let people = simulation.villagers().map(|who| Likeness::of(&who, &simulation));
     people.map(|who| (who.clone(), Appearance::new(&who, simulation.scene(), &FIGURE))).collect()
 }
 
@@ -48,6 +48,7 @@ fn extreme(scene: &Scene, number: u64) -> Likeness {
         role: None,
         standing: 0.5,
         taste: Seed(number),
+        housemates: Vec::new(),
     }
 }
 
@@ -85,6 +86,7 @@ fn each_level_of_detail_is_lighter_down_to_a_few_dozen_triangles() {
         let counts: Vec<_> = (0..=Level::COARSEST.0)
             .map(|level| FIGURE.assemble(appearance.tailoring(Level(level))).triangles.len())
             .collect();
+        println!("Triangles at each level: {counts:?}");
         assert!(counts.windows(2).all(|pair| pair[0] > 3 * pair[1]), "{counts:?}");
         assert!((24..=48).contains(counts.last().unwrap()), "{counts:?}");
     }

@@ -33,4 +33,3 @@ fn follow_camera(camera: Single<(&Transform, &Projection), With<Camera3d>>, mut 
     let (place, lens) = *camera;
     *eye = Eye::new(place, lens, place.translation.y, false);
 }
-

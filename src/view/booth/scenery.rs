@@ -21,7 +21,11 @@ const GROUND: f32 = 400.0;
 const BACKCLOTH: f32 = 7.0;
 const SHORE: f32 = 0.5;
 
-pub fn lay_ground(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, materials: Res<Materials>) {
+pub fn lay_ground(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    materials: Res<Materials>,
+) {
     const CELLS: usize = 16;
     let along = |index: usize| GROUND * (2.0 * index as f32 / CELLS as f32 - 1.0);
     let plane =

@@ -207,7 +207,7 @@ fn on_body(point: Vec3, between_legs: f32) -> Shares {
 
     let arm = along_arm(mirrored(point));
     let off_arm = arm.xz().length() - 0.3 * (-arm.y - 0.15).max(0.0);
-    let of_arm = ramp(0.055, -0.055, arm.y) * ramp(0.108, 0.062, off_arm);
+    let of_arm = ramp(0.06, -0.085, arm.y) * ramp(0.115, 0.055, off_arm);
     shares.pass(Bone::PELVIS, Bone::UPPER_ARM.on(side), of_arm);
     share_arm(&mut shares, side, arm);
 

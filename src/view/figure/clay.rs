@@ -59,7 +59,8 @@ pub struct Mass {
 pub enum Cut {
     /// Keeps what a normal points to, from a point.
     Plane(Vec3, Vec3),
-    /// Takes out a ball on both sides: a centre and three radii.
+    /// Takes out a ball on both sides, as for the arms: a centre and three radii. No border runs
+    /// along it, since cloth stretches there.
     Holes(Vec3, Vec3),
     /// Takes out one ball.
     Hole(Vec3, Vec3),
@@ -70,8 +71,8 @@ pub enum Cut {
 
 impl Cut {
     /// How far inside all of the cuts a point is.
-    pub fn margin(cuts: &[Self], point: Vec3) -> f32 {
-        let margins = cuts.iter().map(|cut| match cut {
+    pub fn margin<'a>(cuts: impl IntoIterator<Item = &'a Self>, point: Vec3) -> f32 {
+        let margins = cuts.into_iter().map(|cut| match cut {
             Self::Plane(on, normal) => (point - on).dot(normal.normalize()),
             Self::Holes(centre, radii) => ball((mirrored(point) - centre).into(), (*radii).into()),
             Self::Hole(centre, radii) => ball((point - centre).into(), (*radii).into()),

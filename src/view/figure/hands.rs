@@ -69,7 +69,8 @@ impl Reach {
             for (reach, out) in reaches.iter_mut().zip([across, -across]) {
                 let point = points[0].midpoint(points[1]) + out * hold.half_width;
                 let palm = (tools[1] * 0.3 - out).normalize();
-                let cradling = Self { point, palm, shaft: Vec3::ZERO, curl: CUPPED };
+                let curl = CUPPED + (stance.curl.y - Stance::STANDING.curl.y).max(0.0);
+                let cradling = Self { point, palm, shaft: Vec3::ZERO, curl };
                 reach.approach(cradling, stance.both_hands);
             }
         }

@@ -103,7 +103,7 @@ fn magnified(point: Vec3) -> Vec3 {
 
 /// How much of the sky a point of a surface sees, from how soon the field closes in over it.
 fn openness(field: &impl Field, at: Point) -> f32 {
-    let hidden = [(0.004, 0.3), (0.011, 0.3), (0.028, 0.25), (0.06, 0.15)].map(|(out, share)| {
+    let hidden = [(0.004, 0.3), (0.011, 0.28), (0.028, 0.2), (0.06, 0.1)].map(|(out, share)| {
         share * (1.0 - field(at.position + at.normal * out, out) / out).clamp(0.0, 1.0)
     });
     1.0 - hidden.iter().sum::<f32>()
@@ -148,12 +148,14 @@ impl Part {
             };
             let lattice = Lattice::new(find_bounds(field, &margin, SPACE), |_, _| piece.cell);
             let mut surface = Surface::of(field, &lattice, piece.is_symmetric()).clipped(margin);
-            let border = |point| edge(point).min(WIDEST_BORDER) * f32::from(piece.border > 0.0);
+            let bordered = piece.cuts.iter().filter(|cut| !matches!(cut, Cut::Holes(..)));
+            let hem = |point| Cut::margin(bordered.clone(), point);
+            let border = |point| hem(point).min(WIDEST_BORDER) * f32::from(piece.border > 0.0);
             let pattern = |point| match piece.stuff {
                 Stuff::Hair => {
                     piece.grain.place(point).extend(body.distance(point, 0.01).min(0.01))
                 }
-                _ => Vec3::new(piece.grain.place(point).x, edge(point), piece.border),
+                _ => Vec3::new(piece.grain.place(point).x, hem(point), piece.border),
             };
             let (stuff, follows, softness) = (piece.stuff, piece.follows, piece.cell * 0.35);
             let finishing = Finishing { field, body, shaping, stuff, follows, softness, pattern };
@@ -230,9 +232,11 @@ impl Part {
                 let outside = distance.max(-margin);
                 let mut one = Covering::BARE;
                 if piece.stuff.is_sheet() {
-                    one.cloth = (margin - 0.004).min(-8.0 * (distance + 0.001));
+                    one.cloth = (margin - 0.012).min(-8.0 * (distance + 0.001));
                     one.stuff = piece.stuff;
-                    one.openness = 0.62.lerp(1.0, ramp(0.0, 0.02, outside));
+                    // The shade lies along the edge; further in, skin stands in for the cloth.
+                    one.openness =
+                        0.65.lerp(1.0, ramp(0.0, 0.02, outside).max(ramp(0.01, 0.04, one.cloth)));
                 } else if piece.stuff == Stuff::Hair {
                     one.hair = hair_distance(clay, vertex.point);
                     one.openness = 0.8.lerp(1.0, ramp(0.0, 0.02, one.hair));

@@ -177,8 +177,8 @@ impl<'a> Posing<'a> {
         let at_rest = self.carried(Bone::CHEST, self.frame.joint(Bone::UPPER_ARM.on(side)));
         // The shoulder follows a hand that goes high or far ahead, and drops to one that hangs.
         let toward = chest.conjugate() * (reach.point - side.of(at_rest));
-        let raised = 22.0 * ramp(-0.1, 0.5, toward.y) - 9.0 * ramp(-0.2, -0.5, toward.y);
-        let ahead = 20.0 * ramp(0.15, 0.6, toward.z);
+        let raised = 28.0 * ramp(-0.2, 0.45, toward.y) - 9.0 * ramp(-0.2, -0.5, toward.y);
+        let ahead = 20.0 * ramp(0.15, 0.6, toward.z) - 12.0 * ramp(0.0, -0.3, toward.z);
         self.hang(collar, Bone::CHEST, side.turn(turn(0.0, -ahead, -raised)));
 
         // The rest is worked out for the left side, and mirrored.

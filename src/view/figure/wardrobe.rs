@@ -169,21 +169,36 @@ impl Outfit {
     }
 
     pub fn articles(self) -> impl Iterator<Item = usize> + Clone {
-        (0..Self::MOST_ARTICLES).filter(move |article| self.0 >> article & 1 == 1)
+        (0..Self::MOST_ARTICLES).filter(move |&article| self.has(article))
+    }
+
+    fn has(self, article: usize) -> bool {
+        self.0 >> article & 1 == 1
     }
 }
 
 impl Wardrobe {
     /// For each place, the article that suits best, and every ornament that suits at all. `whim`
-    /// is a person's own liking for an article, from -1 to 1.
-    pub fn choose(&self, traits: &impl Fn(&str) -> f32, whim: impl Fn(&str) -> f32) -> Outfit {
+    /// is a person's own liking for an article, from -1 to 1. Hair and beards that are `taken` by
+    /// others are avoided.
+    pub fn choose(
+        &self,
+        traits: &impl Fn(&str) -> f32,
+        whim: &impl Fn(&str) -> f32,
+        taken: Outfit,
+    ) -> Outfit {
+        const AVERSION: f32 = 2.5;
+        let score = |index: usize, name: &str, article: &Article| {
+            let is_copy = matches!(article.place, Place::Hair | Place::Beard)
+                && !article.pieces.is_empty()
+                && taken.has(index);
+            follow(&article.suits, traits) + whim(name) - AVERSION * f32::from(is_copy)
+        };
         let scores = |place| {
             let articles = self.articles.iter().enumerate();
             articles
                 .filter(move |(_, (_, article))| article.place == place && article.item.is_none())
-                .map(|(index, (name, article))| {
-                    (index, follow(&article.suits, traits) + whim(name))
-                })
+                .map(move |(index, (name, article))| (index, score(index, name, article)))
         };
         let best = [Place::Garment, Place::Hair, Place::Beard, Place::Shoulders]
             .into_iter()

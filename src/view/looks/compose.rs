@@ -29,6 +29,8 @@ pub struct Site<'a> {
     /// The height of the ground; `None` on a floor or a roof, which is level.
     pub ground: Option<&'a dyn Fn(Vec2) -> f32>,
     pub openness: f32,
+    /// Multiplies the sides of round things, for what is seen from close by.
+    pub fineness: usize,
 }
 
 impl Site<'_> {
@@ -40,6 +42,7 @@ impl Site<'_> {
             slots: Vec::new(),
             ground: None,
             openness: 1.0,
+            fineness: 1,
         }
     }
 
@@ -205,7 +208,7 @@ impl Composer<'_> {
         let mut solid = Sketch::default();
         match &part.form {
             &Form::Ball(x, y, z) => {
-                let sides = if x.max(y).max(z) > 0.14 { 9 } else { 6 };
+                let sides = if x.max(y).max(z) > 0.14 { 9 } else { 6 } * self.site.fineness;
                 solid.sheet(&Grid::ellipsoid(Vec3::ZERO, Vec3::new(x, y, z), sides), paint);
             }
             &Form::Block(x, y, z) => {
@@ -217,11 +220,13 @@ impl Composer<'_> {
                 solid.pole(from, to, radius, paint);
             }
             Form::Tube(path) => {
-                let sides = if path.iter().any(|point| point.w > 0.08) { 8 } else { 5 };
+                let sides = if path.iter().any(|point| point.w > 0.08) { 8 } else { 5 }
+                    * self.site.fineness;
                 solid.sheet(&Grid::tube(path, sides), paint);
             }
             Form::Lathe(profile) => {
-                let sides = if profile.iter().any(|point| point.x > 0.3) { 16 } else { 11 };
+                let sides = if profile.iter().any(|point| point.x > 0.3) { 16 } else { 11 }
+                    * self.site.fineness;
                 let point = |out: Vec3, row: usize| {
                     out * profile[row].x.max(0.001) + Vec3::Y * profile[row].y
                 };

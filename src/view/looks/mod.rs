@@ -142,9 +142,8 @@ impl Looks {
 
     /// In the order of their ids.
     pub(super) fn prop_models(&self) -> impl Iterator<Item = Model> {
-        self.props
-            .values()
-            .map(|prop| Model::compose(self, &prop.parts, &Site::level(Vec3::ZERO, Vec2::Y)))
+        let in_hand = || Site { fineness: 2, ..Site::level(Vec3::ZERO, Vec2::Y) };
+        self.props.values().map(move |prop| Model::compose(self, &prop.parts, &in_hand()))
     }
 
     pub(super) fn model(&self, shape: &str, site: &Site) -> Model {

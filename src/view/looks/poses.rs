@@ -64,7 +64,7 @@ stance! {
     left_palm: Vec3 = Vec3::ZERO,
     right_palm: Vec3 = Vec3::ZERO,
     /// 0 is a flat hand and 1 is a fist.
-    curl: Vec2 = Vec2::splat(0.24),
+    curl: Vec2 = Vec2::splat(0.32),
     /// 1 straightens the forefinger.
     pointing: Vec2 = Vec2::ZERO,
     /// 0 lets an elbow hang, and 1 holds it out to the side.
@@ -102,6 +102,33 @@ stance! {
 }
 
 impl Stance {
+    /// Left for right, with nothing in the hands.
+    pub fn mirrored(&self) -> Self {
+        let across = |point: Vec3| point.with_x(-point.x);
+        Self {
+            hips: across(self.hips),
+            turn: -self.turn,
+            tilt: -self.tilt,
+            roll: -self.roll,
+            twist: -self.twist,
+            sway: -self.sway,
+            head: self.head.with_y(-self.head.y),
+            cock: -self.cock,
+            left_hand: across(self.right_hand),
+            right_hand: across(self.left_hand),
+            left_palm: across(self.right_palm),
+            right_palm: across(self.left_palm),
+            left_foot: across(self.right_foot),
+            right_foot: across(self.left_foot),
+            curl: self.curl.yx(),
+            pointing: self.pointing.yx(),
+            elbows: self.elbows.yx(),
+            toes: self.toes.yx(),
+            knees: self.knees.yx(),
+            ..*self
+        }
+    }
+
     /// The ways that the props point, in the left hand and in the right.
     pub fn tools(&self) -> [Vec3; 2] {
         [self.left_tool, self.tool].map(|tool| tool.normalize_or(Vec3::Y))
@@ -122,6 +149,8 @@ pub(super) struct WrittenPose {
     shown: usize,
     #[serde(default)]
     room: f32,
+    #[serde(default)]
+    either_way: bool,
     keys: Vec<Key>,
 }
 
@@ -138,6 +167,8 @@ pub struct Pose {
     pub telling: f32,
     /// The metres beyond arm's length that a still must show ahead; if negative, behind.
     pub room: f32,
+    /// Half of all people do it as in a mirror.
+    pub either_way: bool,
     /// Each with the share of the loop at which it is reached.
     keys: Vec<(f32, Stance)>,
 }
@@ -176,7 +207,17 @@ pub(super) fn resolve(
         let shown = keys.get(pose.shown);
         let shown = shown.ok_or_else(|| undefined("poses.ron", &name, "the key that is shown"))?;
         let telling = shown.0 * pose.seconds;
-        poses.insert(name, Pose { seconds: pose.seconds, apart: pose.apart, room: pose.room, telling, keys });
+        poses.insert(
+            name,
+            Pose {
+                seconds: pose.seconds,
+                apart: pose.apart,
+                room: pose.room,
+                either_way: pose.either_way,
+                telling,
+                keys,
+            },
+        );
     }
     Ok(poses)
 }

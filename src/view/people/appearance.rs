@@ -1,13 +1,10 @@
 //! What a person's genes, sex, age and standing make of the shared figure.
 
 use bevy::{math::curve::UnevenSampleAutoCurve, prelude::*};
-use rand::RngExt;
 
-use super::Gait;
+use super::{Gait, Likeness};
 use crate::{
-    content::{Founder, RoleId, Scene, Seed},
-    genetics::{Genome, Sex},
-    sim::Villager,
+    content::Scene,
     view::{
         figure::{
             Bone, Figure, Frame, Level, Outfit, STATURE, Silhouette, Skeleton, Stuff, Tailoring,
@@ -23,72 +20,6 @@ const GROWTH: [(f32, f32); 7] =
     [(0.0, 0.32), (2.0, 0.52), (4.0, 0.62), (8.0, 0.77), (13.0, 0.92), (17.0, 1.0), (80.0, 0.98)];
 /// A woman's height, against that of a man with her genes.
 const WOMAN: f32 = 0.935;
-/// The age at which founders are drawn.
-const PRIME: u8 = 30;
-
-/// All that someone's looks come from.
-#[derive(Clone)]
-pub struct Likeness {
-    pub genome: Genome,
-    pub sex: Sex,
-    /// Years.
-    pub age: u8,
-    pub role: Option<RoleId>,
-    /// From 0 to 1.
-    pub standing: f32,
-    /// Decides their taste in dress.
-    pub taste: Seed,
-}
-
-impl Likeness {
-    /// Standing comes with years, and in part by chance of birth that a household shares.
-    pub fn of(villager: &Villager, scene: &Scene) -> Self {
-        let house = scene.seed.named("standing").numbered(villager.home().0.into());
-        let years = ramp(15.0, 65.0, villager.age().into());
-        Self {
-            genome: villager.genome().clone(),
-            sex: villager.sex(),
-            age: villager.age(),
-            role: Some(villager.role()),
-            standing: years.midpoint(house.stream().random()),
-            taste: scene.seed.named("taste").numbered(villager.id().0.into()),
-        }
-    }
-
-    pub fn of_founder(founder: &Founder, scene: &Scene) -> Self {
-        Self {
-            genome: Genome::of(founder),
-            sex: founder.sex,
-            age: PRIME,
-            role: None,
-            standing: 1.0,
-            taste: scene.seed.named("taste").named(&founder.name),
-        }
-    }
-
-    fn gene(&self, scene: &Scene, name: &str) -> Option<f32> {
-        scene.genetics.genes.id(name).map(|gene| self.genome.value(gene))
-    }
-
-    /// A trait by the name that the files of looks use: a gene from -1 to 1, or else from 0 to 1.
-    fn trait_named(&self, scene: &Scene, name: &str) -> f32 {
-        let (age, male) = (f32::from(self.age), f32::from(self.sex == Sex::Male));
-        match name {
-            "always" => 1.0,
-            "male" => male,
-            "female" => 1.0 - male,
-            "man" => male * ramp(12.0, 21.0, age),
-            "woman" => (1.0 - male) * ramp(11.0, 19.0, age),
-            "child" => ((17.0 - age) / 13.0).max(0.0),
-            "old" => ramp(35.0, 76.0, age),
-            "standing" => self.standing,
-            _ => match name.strip_prefix("role:") {
-                Some(role) => f32::from(self.role.is_some_and(|own| scene.roles.name(own) == role)),
-                None => self.gene(scene, name).map_or(0.0, |at| (2.0 * at - 1.0).clamp(-1.0, 1.0)),
-            },
-        }
-    }
-}
 
 pub struct Appearance {
     pub frame: Frame,
@@ -102,6 +33,7 @@ pub struct Appearance {
     pub(super) face: [[f32; 4]; 3],
     /// The smile of their face at rest.
     pub(super) cheer: f32,
+    pub(super) favours_left: bool,
     old: f32,
 }
 
@@ -109,7 +41,7 @@ impl Appearance {
     pub fn new(who: &Likeness, scene: &Scene, figure: &Figure) -> Self {
         let of = |name: &str| who.trait_named(scene, name);
         let share = |name: &str| 0.5 + 0.5 * of(name);
-        let whim = |name: &str| who.taste.named(name).stream().random_range(-1.0..1.0_f32);
+        let whim = |name: &str| who.whim(name);
         let (age, old, man) = (f32::from(who.age), of("old"), of("man"));
 
         let strengths = figure.shaping.strengths(&of);
@@ -121,7 +53,7 @@ impl Appearance {
         frame.scale = height / frame.height();
         frame.stoop = old * old * (22.0 - 9.0 * of("posture")) - 3.0 * of("posture");
 
-        let skin = rgb(0xad8664).lerp(rgb(0x79553e), share("skin_tone"))
+        let skin = rgb(0xa88160).lerp(rgb(0x7a563f), share("skin_tone"))
             * Vec3::ONE.lerp(Vec3::new(1.04, 0.975, 0.95), of("skin_warmth"));
         let hair = rgb(0x443022).lerp(rgb(0x16110f), share("hair_shade").sqrt())
             + Vec3::new(0.03, 0.006, 0.0) * share("hair_red").powi(2);
@@ -139,7 +71,7 @@ impl Appearance {
             pick("wrap", &wardrobe.wraps),
             iris,
         ];
-        let outfit = wardrobe.choose(&of, whim);
+        let outfit = who.outfit(scene, wardrobe);
         Self {
             frame,
             outfit,
@@ -156,12 +88,13 @@ impl Appearance {
                 [
                     share("lip_colour") * (1.0 - 0.5 * man),
                     man * share("beard"),
-                    old,
+                    ((age - 24.0) / 48.0).clamp(0.0, 1.0),
                     share("freckles"),
                 ],
                 [grey, share("hair_curl"), 0.5 + 0.5 * whim("border"), of("woman")],
             ],
-            cheer: 0.3 + 0.25 * whim("cheer"),
+            cheer: 0.42 + 0.5 * whim("cheer") + 0.2 * of("child"),
+            favours_left: whim("side") > 0.0,
             old,
         }
     }

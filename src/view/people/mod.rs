@@ -9,6 +9,7 @@ mod crowd;
 mod cue;
 mod footing;
 mod gait;
+mod likeness;
 mod motion;
 mod props;
 mod rack;
@@ -20,10 +21,11 @@ use bevy::{
     render::storage::ShaderBuffer,
 };
 
-pub use appearance::{Appearance, Likeness};
+pub use appearance::Appearance;
 pub use crowd::Headcount;
 pub use cue::{Activity, Cue, Holding};
 pub use gait::Gait;
+pub use likeness::Likeness;
 pub use motion::Motion;
 
 use super::{
@@ -148,7 +150,8 @@ fn animate(
                 motion,
                 outline: skeleton.outline.map(|point| place.transform_point(point)),
                 held: [(0, Vec3::ONE), (1, stance.tool_size)].map(|(hand, size)| {
-                    Transform::from_isometry(skeleton.held[hand]).with_scale(size * Holding::size(scale.x))
+                    Transform::from_isometry(skeleton.held[hand])
+                        .with_scale(size * Holding::size(scale.x))
                 }),
             }));
             Some((record, place, Tailoring::Own(cue.level, appearance.outfit.and(cue.adorned))))

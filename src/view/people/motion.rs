@@ -107,7 +107,14 @@ impl Motion {
                 stance.right_foot += right;
                 (stance, SETTING_OFF)
             }
-            (Manner::Posed(pose), _) => (looks.pose(pose).at(cue.seconds), CHANGE),
+            (Manner::Posed(pose), _) => {
+                let stance = looks.pose(pose).at(cue.seconds);
+                let is_free = looks.pose(pose).either_way && cue.holding.props == [None; 2];
+                (
+                    if is_free && appearance.favours_left { stance.mirrored() } else { stance },
+                    CHANGE,
+                )
+            }
             (Manner::Moving(_), _) => unreachable!("the manner follows the cue"),
         };
         let mut stance = cue.holding.bear(stance, looks, cue.seconds);

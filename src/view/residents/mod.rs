@@ -45,7 +45,7 @@ pub fn spawn(
 ) {
     let scene = simulation.scene();
     for villager in residents.filter_map(|id| simulation.villager(VillagerId(id))) {
-        let appearance = Appearance::new(&Likeness::of(&villager, scene), scene, figure);
+        let appearance = Appearance::new(&Likeness::of(&villager, simulation), scene, figure);
         parent.spawn((Resident(villager.id()), Actor::new(appearance)));
     }
 }
