@@ -11,7 +11,7 @@ pub const MAX_DAYS: u32 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct SceneArgs {
-    /// A built-in scene (village, paper) or the path of a .ron file
+    /// A built-in scene (village, paper, town, madhhur) or the path of a .ron file
     #[arg(default_value = "village")]
     pub scene: String,
     /// The seed that decides the site, the people and every chance [default: the scene's]

@@ -1,8 +1,10 @@
 //! Checks across tables: rules that are each sound, but cannot work together.
 
 use super::actions::{Action, Whom};
+use super::buildings::Form;
 use super::needs::Provisions;
 use super::norms::Arises;
+use super::objects::Placement;
 use super::scene::{Scene, Vocabulary};
 use super::table::Id;
 
@@ -28,6 +30,7 @@ impl Scene {
         self.check_actions(names);
         self.check_company(names);
         self.check_roles(names);
+        self.check_placements(names);
         self.check_norms(names);
         self.check_emotions(names);
         self.check_motive_names(names);
@@ -197,6 +200,29 @@ impl Scene {
                 ));
             }
             taken.push(name);
+        }
+    }
+
+    fn check_placements(&self, names: &Vocabulary) {
+        let buildings = &self.site.buildings;
+        for (id, kind) in self.objects.iter() {
+            for &place in &kind.placed {
+                let (building, fault) = match place {
+                    Placement::Inside { building, .. }
+                        if buildings[building].form == Form::Tripartite =>
+                    {
+                        (building, "is a house, so use `Hall` or `SideRoom`")
+                    }
+                    Placement::Forecourt { building, .. }
+                        if !matches!(buildings[building].form, Form::Buttressed { .. }) =>
+                    {
+                        (building, "has no forecourt; only the form `Buttressed` has")
+                    }
+                    _ => continue,
+                };
+                let written = names.objects.entries[id].or_newer(names.buildings.entries[building]);
+                written.reject(format!("`{}` {fault}", buildings.name(building)));
+            }
         }
     }
 

@@ -5,8 +5,10 @@
 
 mod actions;
 mod behaviour;
+mod buildings;
 mod coherence;
 mod diagnostics;
+mod evidence;
 mod files;
 mod forms;
 mod founders;
@@ -24,6 +26,7 @@ mod roles;
 mod scene;
 mod seed;
 mod site;
+mod site_plan;
 mod table;
 mod time;
 mod trades;
@@ -31,8 +34,10 @@ mod tree;
 
 pub use actions::{Action, Company, Exertion, Goods, StoreKind, Whom};
 pub use behaviour::{Behaviour, Knowledge, Reflection};
+pub use buildings::{BuildingKind, Form, Siting};
 pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
+pub use evidence::{Evidence, Grade};
 pub use files::{MAX_FILE_BYTES, Override, built_in_scenes};
 pub use forms::{Fading, Flow, MotiveCurve};
 pub use founders::{Founder, Sex};
@@ -48,9 +53,10 @@ pub use roles::Role;
 pub use scene::{MAX_POPULATION, Scene, load};
 pub use seed::{Seed, Stream};
 pub use site::{DistrictPlan, Ground, Site, Whereabouts};
+pub use site_plan::{Planned, RiverPoint, SitePlan};
 pub(crate) use table::ids;
 pub use table::{
-    ActionId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id, ItemId, KindId, NeedId,
-    NormId, ProtocolId, RoleId, SkillId, StateId, Table, VenueId,
+    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id, ItemId,
+    KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, StateId, Table, VenueId,
 };
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};

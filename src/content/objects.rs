@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
-use super::table::{ActionId, DistrictId, FactId};
+use super::table::{ActionId, BuildingKindId, DistrictId, FactId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ObjectKind {
@@ -23,6 +24,7 @@ pub struct ObjectKind {
     pub visits: Option<Visits>,
     /// How it is drawn.
     pub shape: String,
+    pub evidence: Option<Evidence>,
     /// As `file:line`, to blame if it cannot be placed.
     #[serde(skip)]
     pub written_at: String,
@@ -75,6 +77,16 @@ pub enum Placement {
     Roof {
         count: u8,
     },
+    /// In each building of a kind that is not a home, for anyone to use.
+    Inside {
+        building: BuildingKindId,
+        count: u8,
+    },
+    /// Likewise, on its platform.
+    Forecourt {
+        building: BuildingKindId,
+        count: u8,
+    },
 }
 
 impl Placement {
@@ -93,6 +105,17 @@ impl Placement {
             ("Hall", &|f| Some(Self::Hall { count: count(f) })),
             ("SideRoom", &|f| Some(Self::SideRoom { count: count(f) })),
             ("Roof", &|f| Some(Self::Roof { count: count(f) })),
+            ("Inside", &|f| {
+                let count = count(f);
+                Some(Self::Inside { building: f.required("building").id(&names.buildings)?, count })
+            }),
+            ("Forecourt", &|f| {
+                let count = count(f);
+                Some(Self::Forecourt {
+                    building: f.required("building").id(&names.buildings)?,
+                    count,
+                })
+            }),
         ]);
         placement.flatten()
     }
@@ -125,6 +148,7 @@ impl ObjectKind {
                 Some(Visits { per_day, seconds, shows: f.required("shows").id(&names.facts)? })
             }),
             shape: f.optional("shape").text(),
+            evidence: Evidence::read(f.optional("evidence")),
             written_at: f.whole.location(),
         };
         // The corners of the square core must leave standing room.

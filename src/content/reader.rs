@@ -6,12 +6,17 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use super::diagnostics::{Origin, Problem, nearest, unknown};
-use super::table::{Id, Table};
+use super::table::{Id, Table, ids};
 use super::time::{DAY, MINUTE};
 use super::tree::{Entries, Node, Shape};
 
 /// The most entries in one table or list.
 const MAX_ENTRIES: usize = 1000;
+
+ids! {
+    /// A place in a map whose entries need no id of their own.
+    EntryId(u16);
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
@@ -147,6 +152,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A list of numbers, each within its own range. `what` shows their order in an error.
+    pub fn numbers<const N: usize>(self, what: &str, ranges: [RangeInclusive<f32>; N]) -> [f32; N] {
+        let items = self.expect(&format!("`{what}`"), |node| match &node.shape {
+            Shape::List(items) if items.len() == N => Some(items),
+            _ => None,
+        });
+        std::array::from_fn(|index| {
+            Self { node: items.map(|items| &items[index]), ..self }.number(ranges[index].clone())
+        })
+    }
+
     /// False where it is left out.
     pub fn flag(self) -> bool {
         let read = |node: &Node| if let Shape::Flag(flag) = node.shape { Some(flag) } else { None };
@@ -205,6 +221,16 @@ impl<'a> Value<'a> {
         let removed =
             absent.into_iter().map(|(name, (_, node))| (name.as_str(), &node.origin)).collect();
         Names { what, entries, removed }
+    }
+
+    /// A map of records whose names nothing else refers to.
+    pub fn named_records<T>(
+        self,
+        what: &'static str,
+        read: impl Fn(&str, &mut Fields<'a>) -> Option<T>,
+    ) -> Vec<T> {
+        let table = self.names::<EntryId>(what).entries;
+        table.iter().filter_map(|(id, value)| value.record(|f| read(table.name(id), f))).collect()
     }
 
     /// A map whose keys are among `names`.

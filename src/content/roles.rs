@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::coherence::reachable;
+use super::evidence::Evidence;
 use super::norms::{Force, Norm};
 use super::reader::Fields;
 use super::scene::Vocabulary;
@@ -26,6 +27,7 @@ pub struct Role {
     pub drains: Vec<(NeedId, f32)>,
     /// A house has only one such role.
     pub heads_household: bool,
+    pub evidence: Option<Evidence>,
 }
 
 impl Role {
@@ -57,6 +59,7 @@ impl Role {
             ages: f.optional("ages").given().map(|ages| ages.span(0.0..=120.0)),
             drains: f.optional("needs").keyed(&names.needs, |factor| factor.number(0.0..=100.0)),
             heads_household: f.optional("heads_household").flag(),
+            evidence: Evidence::read(f.optional("evidence")),
         }
     }
 }

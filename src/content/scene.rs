@@ -20,8 +20,8 @@ use super::roles::{self, Role};
 use super::seed::Seed;
 use super::site::Site;
 use super::table::{
-    ActionId, CueId, DistrictId, EmotionId, FactId, GeneId, ItemId, KindId, NeedId, NormId,
-    ProtocolId, RoleId, SkillId, Table, VenueId,
+    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId, ItemId, KindId, NeedId,
+    NormId, ProtocolId, RoleId, SkillId, Table, VenueId,
 };
 use super::trades::add_trades;
 
@@ -82,6 +82,7 @@ pub(super) struct Vocabulary<'a> {
     pub roles: Names<'a, RoleId>,
     pub genes: Names<'a, GeneId>,
     pub districts: Names<'a, DistrictId>,
+    pub buildings: Names<'a, BuildingKindId>,
     pub cues: Names<'a, CueId>,
     pub facts: Names<'a, FactId>,
     pub emotions: Names<'a, EmotionId>,
@@ -144,6 +145,7 @@ impl Scene {
             roles: roles.names("role"),
             genes: genetics.required("genes").names("gene"),
             districts: site.required("districts").names("district"),
+            buildings: site.required("buildings").names("kind of building"),
             cues: f.optional("cues").names("cue"),
             facts: f.optional("facts").names("fact"),
             emotions: f.optional("emotions").names("emotion"),

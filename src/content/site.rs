@@ -1,10 +1,13 @@
 //! What a scene says about its site; the settlement is generated from this and the seed.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::buildings::{BuildingKind, Form};
 use super::reader::Fields;
 use super::scene::Vocabulary;
-use super::table::{DistrictId, ItemId, Table};
+use super::site_plan::{SitePlan, read_point};
+use super::table::{BuildingKindId, DistrictId, ItemId, Table};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
@@ -21,6 +24,9 @@ pub struct Site {
     /// What the common store starts with, for each 100 people.
     pub granary: Vec<(ItemId, u32)>,
     pub districts: Table<DistrictId, DistrictPlan>,
+    pub buildings: Table<BuildingKindId, BuildingKind>,
+    /// Takes the place of the generated river and buildings.
+    pub plan: Option<SitePlan>,
 }
 
 /// A named part of each quarter, where objects are placed.
@@ -40,6 +46,8 @@ pub enum Whereabouts {
     Edge { bearing: f32 },
     /// On the river bank, this many metres east of the middle.
     Bank { east: f32 },
+    /// Metres east and south of a plan's origin, or of the middle of a generated quarter.
+    Point(Vec2),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +60,9 @@ pub enum Ground {
 
 impl Site {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
-        Self {
+        let buildings = names.buildings.read(|f| BuildingKind::read(f, names));
+        let plan = f.optional("plan").given();
+        let site = Self {
             latitude: f.required("latitude").number(-60.0..=60.0),
             sun_declination: f.required("sun_declination").number(-25.0..=25.0),
             household: f.required("household").whole(4..=30),
@@ -60,7 +70,18 @@ impl Site {
             shared_stores: f.optional("shared_stores").flag(),
             granary: f.optional("granary").keyed(&names.items, |count| count.whole(0..=100_000)),
             districts: names.districts.read(DistrictPlan::read),
+            plan: plan.map(|plan| plan.record(|f| SitePlan::read(f, &buildings, names))),
+            buildings,
+        };
+        if site.home_kind().is_none() && f.whole.all_sound() {
+            f.whole.reject("people need houses: give one of `buildings` the form `Tripartite`");
         }
+        site
+    }
+
+    /// The kind of the houses of a generated quarter.
+    pub fn home_kind(&self) -> Option<BuildingKindId> {
+        self.buildings.iter().find(|(_, kind)| kind.form == Form::Tripartite).map(|(id, _)| id)
     }
 }
 
@@ -70,6 +91,7 @@ impl DistrictPlan {
             ("Centre", &|_| Whereabouts::Centre),
             ("Edge", &|f| Whereabouts::Edge { bearing: f.required("bearing").number(0.0..=360.0) }),
             ("Bank", &|f| Whereabouts::Bank { east: f.required("east").number(-100.0..=100.0) }),
+            ("Point", &|f| Whereabouts::Point(read_point(f.required("at")))),
         ]);
         let ground = f.required("ground").variant(&[
             ("Yard", &|_| Ground::Yard),

@@ -47,6 +47,7 @@ ids! {
     ActionId(u16);
     /// A kind of object, such as an oven.
     KindId(u16);
+    BuildingKindId(u16);
     RoleId(u16);
     GeneId(u16);
     FounderId(u16);

@@ -50,6 +50,9 @@ pub fn show_heading(
         ),
         None => "Click a villager to see their motives and plan.".into(),
     });
+    if let Some(evidence) = chosen.and_then(|one| scene.roles[one.role()].evidence.as_ref()) {
+        ui.add(Label::new(RichText::new(evidence.to_string()).small().weak()).wrap());
+    }
 }
 
 pub fn show_mind(ui: &mut Ui, simulation: &Simulation, villager: Villager) {

@@ -1,16 +1,16 @@
-//! Gives each object a place, indoors and out, and lays out its slots.
+//! Gives each object a place, and lays out its slots.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 use rand::RngExt;
 
-use super::house::ENTRANCE_ROOM;
+use super::districts::APRON;
+use super::land::{Land, Mound};
 use super::{
-    Building, BuildingId, District, Object, Position, QuarterId, Rect, SiteError, Slot, Surface,
-    Terrain, Waypoint,
+    Building, District, Object, Position, Rect, SiteError, Slot, Surface, Waypoint, drawn,
 };
-use crate::content::{Id, KindId, Layout, ObjectKind, Placement, Scene, Stream};
+use crate::content::{KindId, Layout, ObjectKind, Placement, Scene, Stream};
 
 /// The way left free between an outdoor object and a wall.
 const FROM_WALLS: f32 = 1.3;
@@ -21,33 +21,6 @@ const ARMS_LENGTH: f32 = 0.6;
 const BETWEEN_OBJECTS: f32 = 0.5;
 /// How far beyond its district an object may be pushed by a lack of room.
 const MOST_SPREAD: f32 = 80.0;
-/// From a side room's row of slots to the outer wall that it faces: half a sleeper's length.
-const ROW_FROM_WALL: f32 = 1.1;
-
-/// One quarter's ground and houses.
-pub(super) struct Land<'a> {
-    pub quarter: QuarterId,
-    pub centre: Vec2,
-    pub radius: f32,
-    pub terrain: &'a Terrain,
-    pub first_building: usize,
-    pub buildings: &'a [Building],
-}
-
-impl Land<'_> {
-    /// The z of the water's edge.
-    pub fn shore(&self, x: f32) -> f32 {
-        self.terrain.shore(self.quarter.index(), x)
-    }
-
-    pub fn houses(&self) -> impl Iterator<Item = (BuildingId, &Building)> {
-        (self.first_building..).map(BuildingId::new).zip(self.buildings)
-    }
-
-    fn inland(&self, point: Vec2) -> f32 {
-        point.y - self.shore(point.x)
-    }
-}
 
 /// Each slot's local point and facing.
 fn slots(kind: &ObjectKind) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -87,10 +60,15 @@ fn half_footprint(kind: &ObjectKind) -> Vec2 {
     }
 }
 
-struct Furnisher<'a> {
-    scene: &'a Scene,
+/// Where the users of an object with this footprint are.
+pub(super) fn standing_places(kind: &ObjectKind, footprint: Rect) -> impl Iterator<Item = Vec2> {
+    slots(kind).map(move |(point, _)| footprint.to_world(point))
+}
+
+pub(super) struct Furnisher<'a> {
+    pub scene: &'a Scene,
     land: &'a Land<'a>,
-    objects: Vec<Object>,
+    pub objects: Vec<Object>,
     /// What outdoor objects must keep off, with its margin.
     taken: Vec<Rect>,
 }
@@ -99,24 +77,29 @@ struct Furnisher<'a> {
 pub(super) fn furnish(
     scene: &Scene,
     land: &Land,
-    districts: &[District],
-    people: usize,
     random: &mut Stream,
 ) -> Result<Vec<Object>, SiteError> {
-    let taken = land
-        .buildings
-        .iter()
-        .flat_map(Building::blocks)
-        .map(|block| block.grown(FROM_WALLS))
-        .collect();
-    let mut furnisher = Furnisher { scene, land, objects: Vec::new(), taken };
-    let mut placements: Vec<_> = scene
-        .objects
-        .iter()
+    let Mound { centre, radius, ref residents, ref buildings, ref districts } = *land.mound;
+    let walls = buildings.iter().flat_map(Building::blocks).map(|block| block.grown(FROM_WALLS));
+    let aprons = (buildings.iter().filter(|building| !building.is_home()))
+        .flat_map(Building::entrances)
+        .map(|(point, inward)| Rect::before(point, inward, APRON, APRON));
+    let mut furnisher =
+        Furnisher { scene, land, objects: Vec::new(), taken: walls.chain(aprons).collect() };
+    if let Some(plan) = &scene.site.plan {
+        drawn::place_objects(plan, land, &mut furnisher)?;
+    }
+    // A kind that the plan places has no other places.
+    let mut placements: Vec<_> = (scene.objects.iter())
+        .filter(|&(id, _)| furnisher.objects.iter().all(|object| object.kind != id))
         .flat_map(|(id, kind)| kind.placed.iter().map(move |&place| (id, place)))
         .collect();
-    for (id, house) in land.houses() {
-        furnisher.furnish_house(id, house, &placements)?;
+    for (id, building) in land.buildings() {
+        if building.is_home() {
+            furnisher.furnish_house(id, building, &placements)?;
+        } else {
+            furnisher.furnish_shared(id, building, &placements)?;
+        }
     }
     // Those with the least choice of ground go first.
     placements.sort_by_key(|(_, place)| match place {
@@ -124,7 +107,7 @@ pub(super) fn furnish(
         Placement::District { .. } => 1,
         _ => 2,
     });
-    let scaled = |count: u8| (usize::from(count) * people.max(1)).div_ceil(100);
+    let scaled = |count: u8| (usize::from(count) * residents.len().max(1)).div_ceil(100);
     for (kind, place) in placements {
         match place {
             Placement::Bank { near, count } => {
@@ -137,18 +120,21 @@ pub(super) fn furnish(
                     .try_for_each(|_| furnisher.place_near(kind, centre, 0.6 * radius, random))?;
             }
             Placement::Lanes { count } => {
-                (0..scaled(count)).try_for_each(|_| {
-                    furnisher.place_near(kind, land.centre, 0.85 * land.radius, random)
-                })?;
+                (0..scaled(count))
+                    .try_for_each(|_| furnisher.place_near(kind, centre, 0.85 * radius, random))?;
             }
-            Placement::Hall { .. } | Placement::SideRoom { .. } | Placement::Roof { .. } => {}
+            Placement::Hall { .. }
+            | Placement::SideRoom { .. }
+            | Placement::Roof { .. }
+            | Placement::Inside { .. }
+            | Placement::Forecourt { .. } => {}
         }
     }
     Ok(furnisher.objects)
 }
 
 impl Furnisher<'_> {
-    fn no_room(&self, kind: KindId, place: &'static str) -> SiteError {
+    pub fn no_room(&self, kind: KindId, place: &'static str) -> SiteError {
         let objects = &self.scene.objects;
         SiteError::NoRoom {
             kind: objects.name(kind).to_owned(),
@@ -157,11 +143,11 @@ impl Furnisher<'_> {
         }
     }
 
-    fn footprint(&self, kind: KindId, centre: Vec2, axis: Vec2) -> Rect {
+    pub fn footprint(&self, kind: KindId, centre: Vec2, axis: Vec2) -> Rect {
         Rect { centre, half: half_footprint(&self.scene.objects[kind]), axis }
     }
 
-    fn add(&mut self, kind: KindId, footprint: Rect, surface: Surface) {
+    pub fn add(&mut self, kind: KindId, footprint: Rect, surface: Surface) {
         let rules = &self.scene.objects[kind];
         let slot = |(point, facing)| Slot {
             position: Position { point: footprint.to_world(point), surface },
@@ -176,12 +162,14 @@ impl Furnisher<'_> {
             _ => Rect { half: Vec2::splat(rules.solid), ..footprint },
         };
         let outdoors = surface == Surface::Ground;
+        // The rooms of a home are too small to walk round anything in.
+        let in_home = surface.building().is_some_and(|id| self.land.building(id).is_home());
         self.objects.push(Object {
             kind,
             quarter: self.land.quarter,
             position: Position { point: footprint.centre, surface },
             footprint,
-            core: (outdoors && rules.solid > 0.0).then_some(core),
+            core: (!in_home && rules.solid > 0.0).then_some(core),
             slots: slots(rules).map(slot).collect(),
             anchor: Waypoint::UNSURVEYED,
         });
@@ -230,8 +218,7 @@ impl Furnisher<'_> {
             let upstream =
                 -vec2(2.0, self.land.shore(x + 1.0) - self.land.shore(x - 1.0)).normalize();
             let mut footprint = self.footprint(kind, vec2(x, self.land.shore(x)), upstream);
-            let standing =
-                slots(&self.scene.objects[kind]).map(|(point, _)| footprint.to_world(point));
+            let standing = standing_places(&self.scene.objects[kind], footprint);
             let wettest = standing.map(|point| self.land.inland(point)).fold(0.0, f32::min);
             footprint.centre.y += FROM_WATER - wettest;
             if self.claim(kind, footprint) {
@@ -239,77 +226,5 @@ impl Furnisher<'_> {
             }
         }
         Err(self.no_room(kind, "on the river bank"))
-    }
-
-    fn furnish_house(
-        &mut self,
-        id: BuildingId,
-        house: &Building,
-        placements: &[(KindId, Placement)],
-    ) -> Result<(), SiteError> {
-        let (mut hall, mut side, mut roof) = (Vec::new(), Vec::new(), Vec::new());
-        for &(kind, place) in placements {
-            let (list, count) = match place {
-                Placement::Hall { count } => (&mut hall, count),
-                Placement::SideRoom { count } => (&mut side, count),
-                Placement::Roof { count } => (&mut roof, count),
-                _ => continue,
-            };
-            list.extend(std::iter::repeat_n(kind, count.into()));
-        }
-        self.line_up(&hall, house.rooms[0], Surface::Room(id, 0), "in a hall")?;
-        self.line_up(&roof, house.terrace(), Surface::Roof(id), "on a roof")?;
-
-        // The last listed get the rooms nearest to the front.
-        let mut rooms: Vec<_> =
-            house.doors.iter().filter(|door| usize::from(door.room) != ENTRANCE_ROOM).collect();
-        let depth = |point| house.outline.to_local(point).y.round() as i32;
-        rooms.sort_by_key(|door| std::cmp::Reverse(depth(door.centre)));
-        for &kind in side.iter().rev() {
-            let door =
-                rooms.pop().ok_or_else(|| self.no_room(kind, "in a house's five side rooms"))?;
-            let room = house.rooms[usize::from(door.room)];
-            let in_row = matches!(self.scene.objects[kind].layout, Layout::Row { .. });
-            let centre =
-                room.centre + door.inward * if in_row { room.half.x - ROW_FROM_WALL } else { 0.0 };
-            let footprint = self.footprint(kind, centre, -door.inward.perp());
-            self.fit(kind, footprint, room, Surface::Room(id, door.room), "in a side room")?;
-        }
-        Ok(())
-    }
-
-    /// Gives each object an equal part of a room's length.
-    fn line_up(
-        &mut self,
-        kinds: &[KindId],
-        room: Rect,
-        surface: Surface,
-        place: &'static str,
-    ) -> Result<(), SiteError> {
-        let length = 2.0 * room.half.y / kinds.len() as f32;
-        for (index, &kind) in kinds.iter().enumerate() {
-            let start = vec2(-room.half.x, index as f32 * length - room.half.y);
-            let part = room.part(start, start + vec2(2.0 * room.half.x, length));
-            self.fit(kind, self.footprint(kind, part.centre, room.axis), part, surface, place)?;
-        }
-        Ok(())
-    }
-
-    fn fit(
-        &mut self,
-        kind: KindId,
-        footprint: Rect,
-        space: Rect,
-        surface: Surface,
-        place: &'static str,
-    ) -> Result<(), SiteError> {
-        let standing_room = space.grown(-0.3);
-        if !slots(&self.scene.objects[kind])
-            .all(|(point, _)| standing_room.contains(footprint.to_world(point)))
-        {
-            return Err(self.no_room(kind, place));
-        }
-        self.add(kind, footprint, surface);
-        Ok(())
     }
 }

@@ -15,7 +15,21 @@ pub struct Rect {
 pub(super) const CORNER_SIGNS: [Vec2; 4] =
     [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::new(1.0, 1.0), Vec2::new(-1.0, 1.0)];
 
+/// The unit direction of a compass bearing in degrees.
+pub(super) fn bearing(degrees: f32) -> Vec2 {
+    Vec2::from_angle(degrees.to_radians()).rotate(Vec2::NEG_Y)
+}
+
 impl Rect {
+    /// The ground that is crossed last by someone who arrives at `point` going `onward`.
+    pub(super) fn before(point: Vec2, onward: Vec2, depth: f32, width: f32) -> Self {
+        Self {
+            centre: point - onward * depth / 2.0,
+            half: Vec2::new(depth, width) / 2.0,
+            axis: onward,
+        }
+    }
+
     pub fn to_world(&self, local: Vec2) -> Vec2 {
         self.centre + self.axis.rotate(local)
     }
@@ -49,6 +63,20 @@ impl Rect {
     /// The point of this rectangle that is nearest to `point`.
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         self.to_world(self.to_local(point).clamp(-self.half, self.half))
+    }
+
+    pub fn distance(&self, point: Vec2) -> f32 {
+        self.nearest(point).distance(point)
+    }
+
+    /// Its corners, and evenly spaced points between them.
+    pub(super) fn perimeter(self) -> impl Iterator<Item = Vec2> {
+        const STEPS: usize = 8;
+        let corners = self.corners();
+        (0..4 * STEPS).map(move |index| {
+            let (side, step) = (index / STEPS, index % STEPS);
+            corners[side].lerp(corners[(side + 1) % 4], step as f32 / STEPS as f32)
+        })
     }
 
     /// Half its length as seen along a unit `direction`.

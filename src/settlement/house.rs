@@ -3,63 +3,23 @@
 use glam::{FloatExt, Vec2, vec2};
 use rand::RngExt;
 
-use super::Rect;
-use super::terrain::MOUND_TOP;
-use crate::content::Stream;
+use super::building::APPROACH;
+use super::{Building, Rect, Stairs};
+use crate::content::{BuildingKindId, Form, Stream};
 
 const WALL: f32 = 0.5;
 const HEIGHT: f32 = 2.9;
 /// Wider and taller than the excavated ones, so that a visitor need not stoop.
 const DOOR: Vec2 = vec2(1.0, 1.95);
 const PARAPET: Vec2 = vec2(0.25, 0.5);
+/// The hall's share of the width of the rooms.
+const HALL_SHARE: f32 = 0.39;
 const ROOMS_IN_WING: usize = 3;
 const STAIR_WIDTH: f32 = 1.1;
 /// Where the flight starts, and where it and the landing end, from the front of the house.
 const STAIR_MARKS: [f32; 3] = [1.2, 5.6, 6.8];
 /// The outside door opens into this room. The others, but for the hall, can be furnished.
 pub(super) const ENTRANCE_ROOM: usize = 1;
-
-/// One description of the walls serves routes, the visitor and the picture.
-#[derive(Clone, Debug)]
-pub struct Building {
-    /// The outside of the walls. The door is in the front, at local -y.
-    pub outline: Rect,
-    pub floor: f32,
-    /// The height of the roof's upper side.
-    pub roof: f32,
-    /// The floor of each room. Room 0 is the hall.
-    pub rooms: Vec<Rect>,
-    /// Lintels, parapets and the sides of the stairs included.
-    pub walls: Vec<Wall>,
-    pub doors: Vec<Door>,
-    pub stairs: Stairs,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Wall {
-    pub rect: Rect,
-    pub bottom: f32,
-    pub top: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Door {
-    /// The middle of the opening.
-    pub centre: Vec2,
-    /// The unit direction through it, into `room`.
-    pub inward: Vec2,
-    pub room: u8,
-    /// The room on the other side, or `None` for the lane.
-    pub from: Option<u8>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Stairs {
-    /// Rises along its local +y, from the floor to the roof.
-    pub flight: Rect,
-    /// Level with the roof, beside a gap in the parapet.
-    pub landing: Rect,
-}
 
 /// A house's measurements, before it has a place.
 #[derive(Clone, Copy)]
@@ -70,11 +30,20 @@ pub(super) struct HouseSize {
 }
 
 impl HouseSize {
-    pub fn random(random: &mut Stream) -> Self {
+    /// The usual proportions, at this size outside the walls.
+    pub fn exactly(size: Vec2) -> Self {
+        let rooms = size.x - 4.0 * WALL;
+        Self { hall: HALL_SHARE * rooms, wing: (1.0 - HALL_SHARE) / 2.0 * rooms, depth: size.y }
+    }
+
+    /// Within about a fifteenth of `size`.
+    pub fn random(size: Vec2, random: &mut Stream) -> Self {
+        let walls = vec2(4.0 * WALL, 0.0);
+        let scale = (size - walls) / (Form::Tripartite.usual_size() - walls);
         Self {
-            hall: random.random_range(3.6..4.4),
-            wing: random.random_range(2.9..3.3),
-            depth: random.random_range(11.6..13.2),
+            hall: scale.x * random.random_range(3.6..4.4),
+            wing: scale.x * random.random_range(2.9..3.3),
+            depth: scale.y * random.random_range(11.6..13.2),
         }
     }
 
@@ -86,71 +55,34 @@ impl HouseSize {
     pub fn half_plot(self) -> Vec2 {
         self.half() + vec2(STAIR_WIDTH + PARAPET.x, 0.0) / 2.0
     }
+
+    /// The walls of the house that fills `plot`.
+    pub fn outline(self, plot: Rect) -> Rect {
+        plot.part(-plot.half, 2.0 * self.half() - plot.half)
+    }
 }
 
 impl Building {
-    pub(super) fn house(size: HouseSize, plot: Rect) -> Self {
-        let outline = plot.part(-plot.half, 2.0 * size.half() - plot.half);
+    pub(super) fn house(kind: BuildingKindId, size: HouseSize, outline: Rect) -> Self {
         let [foot, head, end] = STAIR_MARKS.map(|mark| mark - outline.half.y);
         let (inner, outer) = (outline.half.x, outline.half.x + STAIR_WIDTH);
-        let mut house = Self {
-            outline,
-            floor: MOUND_TOP,
-            roof: MOUND_TOP + HEIGHT,
-            rooms: Vec::new(),
-            walls: Vec::new(),
-            doors: Vec::new(),
-            stairs: Stairs {
-                flight: outline.part(vec2(inner, foot), vec2(outer, head)),
-                landing: outline.part(vec2(inner, head), vec2(outer, end)),
-            },
-        };
+        let mut house = Self::bare(kind, Form::Tripartite, outline, 0.0, HEIGHT);
+        house.stairs = Some(Stairs {
+            flight: outline.part(vec2(inner, foot), vec2(outer, head)),
+            landing: outline.part(vec2(inner, head), vec2(outer, end)),
+            block: outline.part(vec2(inner, foot), vec2(outer, end) + PARAPET.x),
+            bottom: house.floor,
+            top: house.roof,
+            exit: outline.to_world(vec2(inner - APPROACH, head.midpoint(end))),
+        });
         house.build_rooms(size);
         house.build_parapets([foot, head, end]);
         house
     }
 
-    /// What the house takes of the ground: itself and its stairs.
-    pub fn blocks(&self) -> [Rect; 2] {
-        let Stairs { flight, landing } = self.stairs;
-        [self.outline, flight.part(-flight.half, flight.to_local(landing.corners()[2]) + PARAPET.x)]
-    }
-
-    /// The part of the roof inside the parapet.
+    /// The part of a house's roof inside the parapet.
     pub fn terrace(&self) -> Rect {
         self.outline.grown(-PARAPET.x)
-    }
-
-    pub fn stair_height(&self, point: Vec2) -> f32 {
-        let flight = self.stairs.flight;
-        let climbed = 0.5 + flight.to_local(point).y / (2.0 * flight.half.y);
-        self.floor.lerp(self.roof, climbed.clamp(0.0, 1.0))
-    }
-
-    fn add_wall(&mut self, from: Vec2, to: Vec2, bottom: f32, top: f32) {
-        self.walls.push(Wall { rect: self.outline.part(from, to), bottom, top });
-    }
-
-    /// A full-height wall between two local corners, with a doorway at each distance along it.
-    fn add_pierced_wall(&mut self, from: Vec2, to: Vec2, doorways: &[f32]) {
-        let along = (to - from).abs().max_position();
-        let at = |mut corner: Vec2, distance: f32| {
-            corner[along] = distance;
-            corner
-        };
-        let mut start = from;
-        for middle in doorways {
-            let (near, far) = (middle - DOOR.x / 2.0, middle + DOOR.x / 2.0);
-            self.add_wall(start, at(to, near), self.floor, self.roof);
-            self.add_wall(at(from, near), at(to, far), self.floor + DOOR.y, self.roof);
-            start = at(from, far);
-        }
-        self.add_wall(start, to, self.floor, self.roof);
-    }
-
-    fn add_door(&mut self, centre: Vec2, inward: Vec2, room: usize, from: Option<u8>) {
-        let (centre, inward) = (self.outline.to_world(centre), self.outline.axis.rotate(inward));
-        self.doors.push(Door { centre, inward, room: room as u8, from });
     }
 
     fn build_rooms(&mut self, size: HouseSize) {
@@ -175,16 +107,21 @@ impl Building {
                 );
                 self.rooms.push(self.outline.part(vec2(near, front), vec2(far, back)));
                 if index > 0 {
-                    self.add_pierced_wall(vec2(near, front - WALL), vec2(far, front), &[]);
+                    self.add_pierced_wall(vec2(near, front - WALL), vec2(far, front), DOOR, &[]);
                 }
             }
-            self.add_pierced_wall(vec2(side * hall, -inside.y), vec2(near, inside.y), &doorways);
-            self.add_pierced_wall(vec2(far, -inside.y), vec2(side * half.x, inside.y), &[]);
+            self.add_pierced_wall(
+                vec2(side * hall, -inside.y),
+                vec2(near, inside.y),
+                DOOR,
+                &doorways,
+            );
+            self.add_pierced_wall(vec2(far, -inside.y), vec2(side * half.x, inside.y), DOOR, &[]);
         }
         let entrance = size.wing / 2.0 - inside.x;
         self.add_door(vec2(entrance, WALL / 2.0 - half.y), Vec2::Y, ENTRANCE_ROOM, None);
-        self.add_pierced_wall(-half, vec2(half.x, -inside.y), &[entrance]);
-        self.add_pierced_wall(vec2(-half.x, inside.y), half, &[]);
+        self.add_pierced_wall(-half, vec2(half.x, -inside.y), DOOR, &[entrance]);
+        self.add_pierced_wall(vec2(-half.x, inside.y), half, DOOR, &[]);
     }
 
     fn build_parapets(&mut self, [foot, head, end]: [f32; 3]) {

@@ -1,14 +1,24 @@
-//! The place: terrain, houses and objects generated from the seed, and the ways between them.
+//! The place: terrain, buildings and objects, generated or drawn, and the ways between them.
 //!
 //! Lengths are metres. A `Vec2` is a point on the map, world (x, z): east is +x and north is -z.
 //! A large population lives in many quarters, each complete in itself.
 
+mod arched;
+mod building;
+mod buttressed;
+mod cluster;
+mod districts;
+mod drawn;
+mod errors;
 mod furnishing;
 mod geometry;
 mod house;
+mod interiors;
+mod land;
 mod navigation;
 mod obstacles;
 mod plan;
+mod river;
 mod route;
 mod terrain;
 mod visitor;
@@ -18,8 +28,9 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use building::{Building, Door, Platform, Stairs, Wall};
+pub use errors::{Culprit, Fault, SiteError};
 pub use geometry::Rect;
-pub use house::{Building, Door, Stairs, Wall};
 pub use navigation::{Waypoint, Ways};
 pub use route::Route;
 pub use terrain::{Terrain, WATER_LEVEL};
@@ -47,12 +58,14 @@ pub struct Quarter {
     pub districts: Vec<District>,
     /// Its part of [`Settlement::buildings`].
     pub buildings: Range<usize>,
+    /// The first of those, which people live in.
+    pub homes: Range<usize>,
     /// Its part of [`Settlement::objects`].
     pub objects: Range<usize>,
     /// The numbers of the villagers who live here.
     pub residents: Range<u32>,
-    /// The outdoor objects of each kind.
-    outdoors: Vec<Vec<(ObjectId, Waypoint)>>,
+    /// The objects of each kind that are in no home.
+    shared: Vec<Vec<(ObjectId, Waypoint)>>,
     /// The objects in each house.
     furniture: Vec<Vec<(KindId, (ObjectId, Waypoint))>>,
     ways: Ways,
@@ -73,7 +86,7 @@ pub struct Object {
     pub position: Position,
     /// The ground that it and its users take up. Its local +y is the object's front.
     pub footprint: Rect,
-    /// The part that cannot be walked through.
+    /// The part that cannot be walked through, on the object's own surface.
     pub core: Option<Rect>,
     pub slots: Vec<Slot>,
     /// Where journeys to and from it are measured.
@@ -109,19 +122,16 @@ pub enum Surface {
     Room(BuildingId, u8),
     Stairs(BuildingId),
     Roof(BuildingId),
+    Platform(BuildingId),
 }
 
-/// Why a scene's site cannot be laid out.
-#[derive(Debug, thiserror::Error)]
-pub enum SiteError {
-    #[error(
-        "{written_at}: there is no room for `objects.{kind}` {place}; place fewer, or give it fewer slots or a tighter layout"
-    )]
-    NoRoom { kind: String, written_at: String, place: &'static str },
-    #[error(
-        "{written_at}: nobody could reach an `objects.{kind}` at {x:.0} m east, {z:.0} m south; place fewer solid objects"
-    )]
-    Unreachable { kind: String, written_at: String, x: f32, z: f32 },
+impl Surface {
+    pub fn building(self) -> Option<BuildingId> {
+        match self {
+            Self::Ground => None,
+            Self::Room(id, _) | Self::Stairs(id) | Self::Roof(id) | Self::Platform(id) => Some(id),
+        }
+    }
 }
 
 impl Settlement {
@@ -147,15 +157,23 @@ impl Settlement {
         kind: KindId,
     ) -> impl Iterator<Item = &(ObjectId, Waypoint)> {
         let quarter = &self.quarters[quarter.index()];
-        let own = quarter.furniture[home.index() - quarter.buildings.start].iter();
+        let own = quarter.furniture[home.index() - quarter.homes.start].iter();
         own.filter(move |(other, _)| *other == kind)
             .map(|(_, object)| object)
-            .chain(&quarter.outdoors[kind.index()])
+            .chain(&quarter.shared[kind.index()])
     }
 
-    /// The outdoor objects of one kind in a quarter, each with its anchor.
-    pub fn outdoors(&self, quarter: QuarterId, kind: KindId) -> &[(ObjectId, Waypoint)] {
-        &self.quarters[quarter.index()].outdoors[kind.index()]
+    /// The objects of one kind that all of a quarter may use, each with its anchor.
+    pub fn shared(&self, quarter: QuarterId, kind: KindId) -> &[(ObjectId, Waypoint)] {
+        &self.quarters[quarter.index()].shared[kind.index()]
+    }
+
+    /// What must be seen to learn of an object: itself, or the way into the building that it is in.
+    pub fn frontage(&self, object: ObjectId) -> Position {
+        let position = self.object(object).position;
+        let entrance =
+            position.surface.building().and_then(|id| self.building(id).entrances().next());
+        entrance.map_or(position, |(point, inward)| Position::on_ground(point - inward))
     }
 
     /// A place to stand in the middle of a house's hall.
@@ -169,8 +187,13 @@ impl Settlement {
     pub fn locate(&self, position: Position) -> Vec3 {
         let height = match position.surface {
             Surface::Ground => self.terrain.height(position.point),
-            Surface::Room(building, _) => self.building(building).floor,
-            Surface::Stairs(building) => self.building(building).stair_height(position.point),
+            Surface::Room(building, _) | Surface::Platform(building) => {
+                self.building(building).floor
+            }
+            Surface::Stairs(building) => {
+                let building = self.building(building);
+                building.stairs.map_or(building.floor, |stairs| stairs.height(position.point))
+            }
             Surface::Roof(building) => self.building(building).roof,
         };
         Vec3::new(position.point.x, height, position.point.y)

@@ -4,11 +4,14 @@
 //! see each other. Doors and stairs join the surfaces. Every shortest-path tree is found once,
 //! when the settlement is made, so a distance is one look-up and a route is a few.
 
+use std::cell::Cell;
+
 use glam::Vec2;
 use pathfinding::directed::dijkstra::dijkstra_reach;
 
-use super::furnishing::Land;
+use super::building::APPROACH;
 use super::geometry::CORNER_SIGNS;
+use super::land::Land;
 use super::obstacles::Obstacles;
 use super::{Building, BuildingId, Object, Position, Slot, Surface};
 use crate::content::{Id, ids};
@@ -24,8 +27,14 @@ impl Waypoint {
 
 /// How far off a corner people turn.
 const CORNER_ROOM: f32 = 0.55;
-/// How far before a door's middle or the first stair people line up.
-const APPROACH: f32 = 0.8;
+
+/// Something that nobody could walk to.
+#[derive(Clone, Copy)]
+pub(super) enum CutOff {
+    Building(BuildingId),
+    /// Its place in the quarter's list.
+    Object(usize),
+}
 
 pub struct Ways {
     pub(super) obstacles: Obstacles,
@@ -90,34 +99,35 @@ impl Graph {
         self.link(a, b);
     }
 
-    fn add_house(&mut self, id: BuildingId, house: &Building) {
-        for door in &house.doors {
-            let before = door.from.map_or(Surface::Ground, |room| Surface::Room(id, room));
+    fn add_building(&mut self, id: BuildingId, building: &Building) {
+        let platform = building.platform.map(|_| Surface::Platform(id));
+        for door in &building.doors {
+            let before = door.from.map(|room| Surface::Room(id, room)).or(platform);
             let step = door.inward * APPROACH;
             self.add_passage(
-                (door.centre - step, before),
+                (door.centre - step, before.unwrap_or(Surface::Ground)),
                 (door.centre + step, Surface::Room(id, door.room)),
             );
         }
-        let (flight, landing) = (house.stairs.flight, house.stairs.landing);
-        let first_stair = |beyond: f32| flight.to_world(Vec2::Y * (beyond - flight.half.y));
-        self.add_passage(
-            (first_stair(-APPROACH), Surface::Ground),
-            (first_stair(0.3), Surface::Stairs(id)),
-        );
-        let on_roof = landing.to_world(Vec2::NEG_X * (landing.half.x + APPROACH));
-        self.add_passage((landing.centre, Surface::Stairs(id)), (on_roof, Surface::Roof(id)));
+        if let Some(stairs) = building.stairs {
+            self.add_passage(
+                (stairs.along(-APPROACH), Surface::Ground),
+                (stairs.along(0.3), Surface::Stairs(id)),
+            );
+            self.add_passage(
+                (stairs.landing.centre, Surface::Stairs(id)),
+                (stairs.exit, platform.unwrap_or(Surface::Roof(id))),
+            );
+        }
     }
 
     fn add_corners(&mut self, obstacles: &Obstacles) {
-        for block in &obstacles.blocks {
+        let outdoors = obstacles.blocks.iter().map(|&block| (Surface::Ground, block));
+        for (surface, block) in outdoors.chain(obstacles.furniture.iter().copied()) {
             for (point, signs) in block.grown(CORNER_ROOM).corners().into_iter().zip(CORNER_SIGNS) {
-                if obstacles.is_clear(Position::on_ground(point), Position::on_ground(point)) {
-                    self.add(
-                        point,
-                        Surface::Ground,
-                        Kind::Corner(block.axis * signs.x, block.axis.perp() * signs.y),
-                    );
+                if obstacles.is_clear(Position { point, surface }, Position { point, surface }) {
+                    let sides = Kind::Corner(block.axis * signs.x, block.axis.perp() * signs.y);
+                    self.add(point, surface, sides);
                 }
             }
         }
@@ -141,7 +151,20 @@ impl Graph {
     fn tree_to(&self, destination: Waypoint) -> Box<[Hop]> {
         let mut tree =
             vec![Hop { next: Waypoint::UNSURVEYED, decimetres: u16::MAX }; self.points.len()];
-        let onward = |at: &Waypoint| self.links[at.index()].iter().copied();
+        // The search hashes every link that it is offered, and few of them shorten a way.
+        let shortest = vec![Cell::new(u32::MAX); self.points.len()];
+        shortest[destination.index()].set(0);
+        let onward = |at: &Waypoint| {
+            let (shortest, so_far) = (&shortest, shortest[at.index()].get());
+            self.links[at.index()].iter().copied().filter(move |&(next, length)| {
+                let best = &shortest[next.index()];
+                let is_shorter = so_far + length < best.get();
+                if is_shorter {
+                    best.set(so_far + length);
+                }
+                is_shorter
+            })
+        };
         for reached in dijkstra_reach(&destination, onward) {
             tree[reached.node.index()] = Hop {
                 next: reached.parent.unwrap_or(destination),
@@ -153,19 +176,23 @@ impl Graph {
 }
 
 impl Ways {
-    /// Also gives each object its anchor and each slot its waypoint. Fails with an object that
-    /// is cut off from the rest.
-    pub(super) fn survey<'a>(land: &Land, objects: &'a mut [Object]) -> Result<Self, &'a Object> {
-        let (west, east) = objects.iter().flat_map(|object| object.footprint.corners()).fold(
-            (land.centre.x - land.radius, land.centre.x + land.radius),
+    /// Also gives each object its anchor and each slot its waypoint.
+    pub(super) fn survey(land: &Land, objects: &mut [Object]) -> Result<Self, CutOff> {
+        let mound = land.mound;
+        let blocks = mound.buildings.iter().flat_map(Building::blocks);
+        let shapes = objects.iter().map(|object| object.footprint).chain(blocks);
+        let (west, east) = shapes.flat_map(|shape| shape.corners()).fold(
+            (mound.centre.x - mound.radius, mound.centre.x + mound.radius),
             |(west, east), corner| (west.min(corner.x), east.max(corner.x)),
         );
         let obstacles = Obstacles::new(land, objects, west - 4.0..east + 4.0);
         let mut graph = Graph::default();
-        land.houses().for_each(|(id, house)| graph.add_house(id, house));
+        land.buildings().for_each(|(id, building)| graph.add_building(id, building));
+        let passages = graph.points.len();
         graph.add_corners(&obstacles);
         // These lead round a bend where the river bites into the bank.
-        for x in (0..=((east - west) / 16.0) as u32).map(|step| west + 16.0 * step as f32) {
+        let waterside = Waypoint::new(graph.points.len());
+        for x in (0..=((east - west) / 16.0) as u32).map(|step| west - 1.0 + 16.0 * step as f32) {
             graph.add(Vec2::new(x, land.shore(x) + 1.6), Surface::Ground, Kind::Passage);
         }
         for object in objects.iter_mut() {
@@ -175,9 +202,13 @@ impl Ways {
         }
         graph.link_all_in_sight(&obstacles);
 
-        // Waypoint 0 is in the first house; whatever it reaches is joined to all the rest.
+        // The first point by the water is west of everything, so nothing can shut it in.
         let joined: Vec<_> =
-            graph.tree_to(Waypoint(0)).iter().map(|hop| hop.next != Waypoint::UNSURVEYED).collect();
+            graph.tree_to(waterside).iter().map(|hop| hop.next != Waypoint::UNSURVEYED).collect();
+        let mut lost = graph.points[..passages].iter().zip(&joined).filter(|&(_, &joined)| !joined);
+        if let Some(building) = lost.find_map(|(point, _)| point.surface.building()) {
+            return Err(CutOff::Building(building));
+        }
         let trees = vec![Box::default(); graph.points.len()];
         let mut ways = Self { obstacles, points: graph.points.clone(), joined, trees };
         for object in objects.iter_mut() {
@@ -194,11 +225,10 @@ impl Ways {
         }
         let is_joined =
             |slot: &Slot| ways.obstacles.is_clear(slot.position, ways.position(slot.via));
-        let cut_off = |object: &&Object| {
+        let cut_off = |object: &Object| {
             !ways.joined[object.anchor.index()] || !object.slots.iter().all(is_joined)
         };
-        objects.iter().find(cut_off).map_or(Ok(()), Err)?;
-        Ok(ways)
+        objects.iter().position(cut_off).map_or(Ok(ways), |index| Err(CutOff::Object(index)))
     }
 
     pub(super) fn position(&self, waypoint: Waypoint) -> Position {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{FloatExt, Vec2, Vec4};
 
-use super::furnishing::Land;
-use super::{Building, Object, Position, Rect, Surface};
+use super::land::Land;
+use super::{Building, BuildingId, Object, Position, Rect, Surface};
 
 /// How near a route may come to a wall or the water.
 pub(super) const CLEARANCE: f32 = 0.2;
@@ -19,8 +19,10 @@ pub(super) struct Obstacles {
     bounds: Vec<Vec4>,
     shore: Shore,
     first_building: usize,
-    /// Each house's rooms, terrace and stairs, less the clearance.
-    floors: Vec<(Vec<Rect>, Rect, Rect)>,
+    /// Each building's surfaces, less the clearance.
+    floors: Vec<Vec<(Surface, Rect)>>,
+    /// The solid objects that stand on those.
+    pub furniture: Vec<(Surface, Rect)>,
 }
 
 struct Shore {
@@ -50,12 +52,28 @@ impl Shore {
     }
 }
 
+fn floors(id: BuildingId, building: &Building) -> Vec<(Surface, Rect)> {
+    let rooms = (0..).zip(&building.rooms).map(|(index, &room)| (Surface::Room(id, index), room));
+    let stairs = building.stairs.map(|stairs| {
+        let (flight, far_corner) = (stairs.flight, stairs.landing.corners()[2]);
+        (Surface::Stairs(id), flight.part(-flight.half, flight.to_local(far_corner)))
+    });
+    let upper = match building.platform {
+        Some(platform) => (Surface::Platform(id), platform.forecourt),
+        None => (Surface::Roof(id), building.terrace()),
+    };
+    let all = rooms.chain(stairs).chain(stairs.map(|_| upper));
+    all.map(|(surface, floor)| (surface, floor.grown(-CLEARANCE))).collect()
+}
+
 impl Obstacles {
     /// `span` is the stretch of x within which people walk.
     pub fn new(land: &Land, objects: &[Object], span: Range<f32>) -> Self {
-        let houses = land.buildings.iter().flat_map(Building::blocks);
-        let blocks: Vec<_> =
-            houses.chain(objects.iter().filter_map(|object| object.core)).collect();
+        let houses = land.mound.buildings.iter().flat_map(Building::blocks);
+        let (outdoors, furniture): (Vec<_>, _) = (objects.iter())
+            .filter_map(|object| Some((object.position.surface, object.core?)))
+            .partition(|&(surface, _)| surface == Surface::Ground);
+        let blocks: Vec<_> = houses.chain(outdoors.into_iter().map(|(_, core)| core)).collect();
         let bound = |block: &Rect| {
             let block = block.grown(CLEARANCE);
             let reach = Vec2::new(block.reach(Vec2::X), block.reach(Vec2::Y));
@@ -65,13 +83,6 @@ impl Obstacles {
         let samples: Vec<_> = (0..count)
             .map(|at| land.shore(span.start + at as f32 * SHORE_STEP) + CLEARANCE)
             .collect();
-        let floors = land.buildings.iter().map(|house| {
-            let rooms = house.rooms.iter().map(|room| room.grown(-CLEARANCE)).collect();
-            let flight = house.stairs.flight;
-            let stairs =
-                flight.part(-flight.half, flight.to_local(house.stairs.landing.corners()[2]));
-            (rooms, house.terrace().grown(-CLEARANCE), stairs.grown(-CLEARANCE))
-        });
         Self {
             bounds: blocks.iter().map(bound).collect(),
             blocks,
@@ -81,7 +92,8 @@ impl Obstacles {
                 samples,
             },
             first_building: land.first_building,
-            floors: floors.collect(),
+            floors: land.buildings().map(|(id, building)| floors(id, building)).collect(),
+            furniture,
         }
     }
 
@@ -91,15 +103,15 @@ impl Obstacles {
             return false;
         }
         let (a, b) = (from.point, to.point);
-        let floor = match from.surface {
-            Surface::Ground => return self.is_clear_outdoors(a, b),
-            Surface::Room(house, room) => {
-                self.floors[house.index() - self.first_building].0[usize::from(room)]
-            }
-            Surface::Roof(house) => self.floors[house.index() - self.first_building].1,
-            Surface::Stairs(house) => self.floors[house.index() - self.first_building].2,
+        let Some(building) = from.surface.building() else { return self.is_clear_outdoors(a, b) };
+        let holds = |&(surface, floor): &(Surface, Rect)| {
+            surface == from.surface && floor.contains(a) && floor.contains(b)
         };
-        floor.contains(a) && floor.contains(b)
+        let blocks = |&(surface, core): &(Surface, Rect)| {
+            surface == from.surface && core.grown(CLEARANCE).is_crossed(a, b)
+        };
+        self.floors[building.index() - self.first_building].iter().any(holds)
+            && !self.furniture.iter().any(blocks)
     }
 
     fn is_clear_outdoors(&self, a: Vec2, b: Vec2) -> bool {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Building, BuildingId, Position, Rect, Settlement, Surface};
+use super::{BuildingId, Position, Rect, Settlement, Surface};
 use crate::content::Id;
 
 const BODY_RADIUS: f32 = 0.28;
@@ -13,6 +13,8 @@ const STEP_HEIGHT: f32 = 0.35;
 const STRIDE: f32 = 0.1;
 /// How far into the river one can wade.
 const WADING: f32 = 2.0;
+/// No wall, even beside the longest steps, is felt farther than this from its building's base.
+const REACH: f32 = 5.5;
 
 impl Settlement {
     /// Where someone ends up who tries to move by `delta`, sliding along what is in the way.
@@ -31,11 +33,13 @@ impl Settlement {
             quarter.buildings.clone().map(|index| (BuildingId::new(index), &self.buildings[index]))
         };
         let walls = houses()
-            .filter(|(_, house)| house.outline.grown(3.0).contains(from.point))
+            .filter(|(_, house)| house.base().grown(REACH).contains(from.point))
             .flat_map(|(_, house)| &house.walls)
             .filter(|wall| wall.top > feet + STEP_HEIGHT && wall.bottom < feet + BODY_HEIGHT)
             .map(|wall| wall.rect);
-        let cores = self.objects[quarter.objects.clone()].iter().filter_map(|object| object.core);
+        let cores = (self.objects[quarter.objects.clone()].iter())
+            .filter(|object| object.position.surface == from.surface)
+            .filter_map(|object| object.core);
         let mut point = walls.chain(cores).fold(from.point + delta, push_out);
 
         let too_deep = -self.terrain.shore_distance(point) - WADING;
@@ -44,9 +48,11 @@ impl Settlement {
                 self.terrain.shore_distance(point + Vec2::Y) > self.terrain.shore_distance(point);
             point.y += too_deep.min(STRIDE) * if southward { 1.0 } else { -1.0 };
         }
-        let surface = houses().find_map(|(id, house)| surface_of(id, house, point, feet));
+        let surface = houses().find_map(|(id, house)| house.surface_at(id, point, feet));
         let to = Position { point, surface: surface.unwrap_or(Surface::Ground) };
-        ((self.locate(to).y - feet).abs() <= STEP_HEIGHT).then_some(to)
+        // Only a camera can be put on a roof with no stairs, and it must be able to get down.
+        let is_stranded = matches!(from.surface, Surface::Roof(id) if !self.building(id).is_home());
+        (is_stranded || (self.locate(to).y - feet).abs() <= STEP_HEIGHT).then_some(to)
     }
 }
 
@@ -56,19 +62,4 @@ fn push_out(point: Vec2, obstacle: Rect) -> Vec2 {
         return point;
     }
     nearest + (point - nearest).normalize_or_zero() * BODY_RADIUS
-}
-
-/// What is underfoot at `point`, if it is part of this house.
-fn surface_of(id: BuildingId, house: &Building, point: Vec2, feet: f32) -> Option<Surface> {
-    let [outline, stairs] = house.blocks();
-    if stairs.contains(point) {
-        Some(Surface::Stairs(id))
-    } else if !outline.grown(0.01).contains(point) {
-        None
-    } else if feet > house.floor.midpoint(house.roof) {
-        Some(Surface::Roof(id))
-    } else {
-        let distance = |room: &usize| house.rooms[*room].nearest(point).distance(point).to_bits();
-        (0..house.rooms.len()).min_by_key(distance).map(|room| Surface::Room(id, room as u8))
-    }
 }

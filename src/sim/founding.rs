@@ -38,8 +38,8 @@ pub(super) fn found(
     let mut villagers: Vec<VillagerParts> = Vec::new();
     for (index, quarter) in rules.settlement.quarters.iter().enumerate() {
         let people = quarter.residents.len();
-        let households = casting.quarter(scene, people, quarter.buildings.len());
-        for (home, roles) in quarter.buildings.clone().zip(households) {
+        let households = casting.quarter(scene, people, quarter.homes.len());
+        for (home, roles) in quarter.homes.clone().zip(households) {
             let first = villagers.len();
             for (&role, (person, parents)) in roles.iter().zip(breed(scene, first, &roles)) {
                 let id = VillagerId::new(villagers.len());

@@ -142,7 +142,7 @@ impl Stage<'_> {
         let Some(knowledge) = self.rules.scene.behaviour.knowledge else { return };
         let (settlement, here) = (&self.rules.settlement, agent.presence.position);
         let is_seen = |object: ObjectId| {
-            let there = settlement.object(object).position;
+            let there = settlement.frontage(object);
             there.point.distance(here.point) <= knowledge.sight
                 && settlement.is_in_sight(agent.identity.quarter, here, there)
         };

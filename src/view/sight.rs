@@ -11,7 +11,7 @@ pub fn is_in_sight(settlement: &Settlement, from: Vec3, to: Vec3) -> bool {
 }
 
 fn hides(house: &Building, from: Vec3, to: Vec3) -> bool {
-    if !house.outline.grown(2.0).is_crossed(from.xz(), to.xz()) {
+    if !house.base().grown(2.0).is_crossed(from.xz(), to.xz()) {
         return false;
     }
     let at_height = |height: f32| {

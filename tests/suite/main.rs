@@ -1,12 +1,14 @@
 //! Every integration test, in one binary so that Bevy is linked once.
 
 mod behaviour;
+mod buildings;
 mod command_line;
 mod determinism;
 #[cfg(feature = "view")]
 mod drawing;
 mod edits;
 mod equations;
+mod evidence;
 mod explanations;
 mod families;
 mod genetics;
@@ -18,6 +20,8 @@ mod people;
 mod planner;
 mod scenes;
 mod settlement;
+mod site_plans;
+mod site_sweep;
 mod support;
 mod trade;
 mod village;

@@ -19,12 +19,12 @@ fn settlement(seed: u64, population: u32) -> Settlement {
 }
 
 /// Checks one place against the walls that are drawn, not the shapes that routes are found from.
-fn assert_clear(settlement: &Settlement, position: Position) {
+pub fn assert_clear(settlement: &Settlement, position: Position) {
     let feet = settlement.locate(position).y;
     let quarter = &settlement.quarters[settlement.quarter_at(position.point).index()];
     let near = settlement.buildings[quarter.buildings.clone()]
         .iter()
-        .filter(|house| house.outline.grown(2.0).contains(position.point));
+        .filter(|house| house.base().grown(6.0).contains(position.point));
     for wall in near.flat_map(|house| &house.walls) {
         let in_the_way = wall.top > feet + 0.36 && wall.bottom < feet + 1.7;
         assert!(
@@ -37,7 +37,7 @@ fn assert_clear(settlement: &Settlement, position: Position) {
     assert!(!cores.any(|core| core.contains(position.point)), "{position:?} is in an object");
 }
 
-fn assert_walkable(settlement: &Settlement, route: &Route) {
+pub fn assert_walkable(settlement: &Settlement, route: &Route) {
     let mut height = settlement.locate(route.points()[0]).y;
     for step in 0..=(route.length() * 8.0) as u32 + 1 {
         let (position, _) = route.after(step as f32 / 8.0);
@@ -135,9 +135,10 @@ fn nothing_overlaps_and_houses_stand_on_level_ground() {
             );
         }
         for house in &settlement.buildings {
+            assert!(house.floor == house.ground || house.platform.is_some());
             for corner in house.blocks().iter().flat_map(|block| block.corners()) {
                 assert!(
-                    (settlement.terrain.height(corner) - house.floor).abs() < 0.01,
+                    (settlement.terrain.height(corner) - house.ground).abs() < 0.01,
                     "seed {seed}"
                 );
             }

@@ -269,7 +269,8 @@ fn slots_are_neither_shared_nor_leaked_and_venues_keep_their_capacity() {
         );
         let kinds =
             busy.iter().map(|one| simulation.settlement().object(one.plan().1[0].object).kind);
-        fullest = fullest.max(kinds.filter(|&kind| scene.objects.name(kind) == "altar").count());
+        let sanctuary = &scene.venues[scene.venues.id("sanctuary").unwrap()];
+        fullest = fullest.max(kinds.filter(|kind| sanctuary.objects.contains(kind)).count());
     }
     assert_eq!(fullest, 2);
     // With everyone in bed, any other slot that is held was never given back.

@@ -13,7 +13,7 @@ use crate::sim::status::Identity;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(in crate::sim) struct Knowledge {
-    /// The outdoor objects of their quarter that they have not seen or been told of, in order.
+    /// The shared objects of their quarter that they have not seen or been told of, in order.
     unknown: Vec<ObjectId>,
     /// One level for each skill.
     pub skills: Box<[f32]>,
@@ -30,12 +30,12 @@ impl Knowledge {
         if let Some(knowledge) = scene.behaviour.knowledge {
             let home = settlement.hearth(who.quarter, who.home).via;
             for kind in scene.objects.ids() {
-                let mut outdoors = settlement.outdoors(who.quarter, kind).to_vec();
-                outdoors.sort_by_key(|&(_, anchor)| {
+                let mut shared = settlement.shared(who.quarter, kind).to_vec();
+                shared.sort_by_key(|&(_, anchor)| {
                     settlement.ways(who.quarter).decimetres(home, anchor)
                 });
                 unknown.extend(
-                    outdoors.iter().skip(knowledge.at_start.into()).map(|&(object, _)| object),
+                    shared.iter().skip(knowledge.at_start.into()).map(|&(object, _)| object),
                 );
             }
             unknown.sort();

@@ -18,7 +18,7 @@ pub type Placed = (&'static str, Position, Vec2);
 pub fn scatter(settlement: &Settlement, quarter: &Quarter) -> Vec<Placed> {
     let mut dice = Dice::at(quarter.centre);
     let mut placed = Vec::new();
-    for index in quarter.buildings.clone() {
+    for index in quarter.homes.clone() {
         furnish(BuildingId::new(index), &settlement.buildings[index], &mut dice, &mut placed);
     }
     for pasture in quarter.districts.iter().filter(|district| district.ground == Ground::Pasture) {

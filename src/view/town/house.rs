@@ -2,22 +2,20 @@
 
 use bevy::{math::Affine3A, prelude::*};
 
+use super::masonry::{SLAB, floors, mass, openness, openness_outside, stairs, weather};
 use crate::{
     settlement::{Building, Rect},
     view::{
         finishes::Finish,
-        grid::Grid,
-        noise::{Dice, ramp, smooth},
-        sketch::{INDOORS, Paint, Sketch, Vertex, lift, rgb, turn_to},
+        noise::Dice,
+        sketch::{Paint, Sketch, lift, rgb},
     },
 };
 
 const ROUNDING: f32 = 0.07;
 /// Metres between vertices, which carry the unevenness and the baked shade.
 const CELL: f32 = 0.95;
-const SLAB: f32 = 0.22;
 const BEAM_SPACING: f32 = 0.85;
-const STEP_RISE: f32 = 0.22;
 
 fn plaster(house: &Building) -> Paint {
     let mut dice = Dice::at(house.outline.centre);
@@ -25,35 +23,10 @@ fn plaster(house: &Building) -> Paint {
     Paint { colour, finish: Finish::Plaster }
 }
 
-fn mass(
-    sketch: &mut Sketch,
-    rect: Rect,
-    [bottom, top]: [f32; 2],
-    rounding: f32,
-    cell: f32,
-    paint: Paint,
-) {
-    let place = Affine3A::from_rotation_translation(
-        turn_to(rect.axis.perp()),
-        lift(rect.centre, bottom.midpoint(top)),
-    );
-    sketch.block(place, lift(rect.half, (top - bottom) / 2.0), rounding, cell, paint);
-}
-
-/// A quarter's houses as seen from far off.
-pub fn silhouettes(houses: &[Building]) -> Sketch {
-    let mut sketch = Sketch::default();
-    for house in houses {
-        mass(
-            &mut sketch,
-            house.outline,
-            [house.floor - 1.0, house.roof + 0.4],
-            0.0,
-            f32::MAX,
-            plaster(house),
-        );
-    }
-    sketch
+/// As seen from far off.
+pub fn silhouette(sketch: &mut Sketch, house: &Building) {
+    let heights = [house.floor - 1.0, house.roof + 0.4];
+    mass(sketch, house.outline, heights, 0.0, f32::MAX, plaster(house));
 }
 
 pub fn whole(house: &Building) -> Sketch {
@@ -105,27 +78,6 @@ pub fn whole(house: &Building) -> Sketch {
     sketch
 }
 
-fn stairs(sketch: &mut Sketch, house: &Building, paint: Paint) {
-    let flight = house.stairs.flight.grown(0.05);
-    let steps = ((house.roof - house.floor) / STEP_RISE).round();
-    for step in 0..steps as u32 {
-        let [near, far] =
-            [step, step + 1].map(|mark| flight.half.y * (2.0 * mark as f32 / steps - 1.0));
-        let tread =
-            flight.part(Vec2::new(-flight.half.x, near), Vec2::new(flight.half.x, far + 0.1));
-        let top = house.stair_height(tread.centre);
-        mass(sketch, tread, [top - 0.5, top], 0.0, f32::MAX, paint);
-    }
-    mass(
-        sketch,
-        house.stairs.landing.grown(0.1),
-        [house.roof - 0.5, house.roof - 0.01],
-        0.0,
-        f32::MAX,
-        paint,
-    );
-}
-
 /// Shallow piers, at the corners and along each wall where no door or stair is in the way.
 fn buttresses(sketch: &mut Sketch, house: &Building, paint: Paint) {
     let corners = house.outline.grown(-0.1).corners();
@@ -146,70 +98,6 @@ fn buttresses(sketch: &mut Sketch, house: &Building, paint: Paint) {
                     paint.times(1.14),
                 );
             }
-        }
-    }
-}
-
-/// Makes plaster lean, sag, darken with damp and fall into shade, as a function of place alone, so
-/// that overlapping masses stay together.
-fn weather(vertex: &mut Vertex, house: &Building) {
-    let (point, height) = (vertex.position.xz(), vertex.position.y - house.floor);
-    let wander = |scale: f32, salt| smooth(point / scale + height * 0.23, salt) - 0.5;
-    let is_outside = vertex.openness > INDOORS + 0.05;
-    let damp = ramp(0.9 + wander(1.7, 21), 0.0, height);
-    vertex.colour *= (1.0 + 0.34 * wander(2.4, 22)) * (1.0 - 0.3 * damp * f32::from(is_outside));
-    vertex.position += lift(Vec2::new(wander(3.1, 23), wander(3.1, 24)) * 0.1, 0.0);
-    vertex.position.y +=
-        0.2 * wander(2.3, 25) * ramp(house.roof + 0.1, house.roof + 0.4, vertex.position.y);
-}
-
-/// Least at the foot of a wall, and of a parapet.
-fn openness_outside(house: &Building, vertex: &Vertex) -> f32 {
-    let ahead = (vertex.position + vertex.normal * 0.3).xz();
-    let from_parapet = (house.outline.half - house.outline.to_local(ahead).abs()).min_element();
-    if from_parapet > 0.0 && vertex.position.y > house.roof - 1.0 {
-        0.7.lerp(
-            1.0,
-            ramp(0.2, 1.2, from_parapet).max(ramp(0.0, 0.5, vertex.position.y - house.roof)),
-        )
-    } else {
-        0.62.lerp(1.0, ramp(0.0, 1.6, vertex.position.y - house.floor))
-    }
-}
-
-fn openness(house: &Building, vertex: &Vertex) -> f32 {
-    let point = (vertex.position + vertex.normal * 0.3).xz();
-    let height = vertex.position.y - house.floor;
-    if !house.outline.grown(-0.25).contains(point) || vertex.position.y > house.roof {
-        return openness_outside(house, vertex);
-    }
-    // Indoors, light gathers in the middle of the hall and dies away in corners and under the roof.
-    let from_middle = ramp(8.0, 1.0, point.distance(house.rooms[0].centre));
-    INDOORS
-        * 0.65.lerp(1.0, from_middle)
-        * (1.0 - 0.35 * ramp(1.6, 2.8, height))
-        * (1.0 - 0.25 * ramp(0.6, 0.0, height) * (1.0 - vertex.normal.y.abs()))
-}
-
-/// Beaten earth underfoot, and matting overhead.
-fn floors(sketch: &mut Sketch, house: &Building) {
-    let inside = house.outline.grown(-0.35);
-    let sheets = [
-        (house.floor + 0.006, 1.0, Paint::new(0xa58a66, Finish::Earth)),
-        (house.roof - SLAB - 0.02, -1.0, Paint::new(0xa88a52, Finish::Matting)),
-    ];
-    for (height, up, paint) in sheets {
-        let grid = Grid::new(13, 13, |column, row| {
-            lift(
-                inside.to_world(
-                    inside.half
-                        * Vec2::new(column as f32 / 6.0 - 1.0, up * (1.0 - row as f32 / 6.0)),
-                ),
-                height,
-            )
-        });
-        for vertex in sketch.sheet(&grid, paint) {
-            vertex.openness = openness(house, vertex).min(INDOORS);
         }
     }
 }

@@ -1,8 +1,11 @@
-//! Houses and objects, built quarter by quarter as the visitor comes near.
+//! Buildings and objects, built quarter by quarter as the visitor comes near.
 
 mod clutter;
 mod house;
+mod masonry;
 mod objects;
+mod reed_house;
+mod shrine;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +16,10 @@ use super::{
     Eye, Looks, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
     sketch::Sketch,
 };
-use crate::settlement::Quarter;
+use crate::{
+    content::Form,
+    settlement::{Building, Quarter},
+};
 
 /// Metres from a quarter's houses within which it has objects and people, at low quality.
 const NEAR: f32 = 150.0;
@@ -104,15 +110,36 @@ fn build(
     workshop: &mut Workshop,
 ) {
     let simulation = &workshop.village.simulation;
-    let houses = &simulation.settlement().buildings[quarter.buildings.clone()];
+    let buildings = &simulation.settlement().buildings[quarter.buildings.clone()];
     let sketches: Vec<Sketch> = if presence == Presence::Whole {
         objects::spawn(parent, quarter, workshop);
         residents::spawn(parent, simulation, quarter.residents.clone(), workshop.figure);
-        houses.par_iter().map(house::whole).collect()
+        buildings.par_iter().map(whole).collect()
     } else {
-        vec![house::silhouettes(houses)]
+        vec![silhouettes(buildings)]
     };
     for mesh in sketches.iter().filter_map(Sketch::mesh) {
         parent.spawn((Mesh3d(workshop.meshes.add(mesh)), workshop.materials.surface.clone()));
     }
+}
+
+fn whole(building: &Building) -> Sketch {
+    match building.form {
+        Form::Tripartite => house::whole(building),
+        Form::Buttressed { .. } => shrine::whole(building),
+        Form::Arched { .. } => reed_house::whole(building),
+    }
+}
+
+/// A quarter's buildings as seen from far off.
+fn silhouettes(buildings: &[Building]) -> Sketch {
+    let mut sketch = Sketch::default();
+    for building in buildings {
+        match building.form {
+            Form::Tripartite => house::silhouette(&mut sketch, building),
+            Form::Buttressed { .. } => shrine::silhouette(&mut sketch, building),
+            Form::Arched { .. } => reed_house::silhouette(&mut sketch, building),
+        }
+    }
+    sketch
 }

@@ -5,6 +5,7 @@ mod scout;
 use std::{f32::consts::TAU, str::FromStr};
 
 use bevy::prelude::*;
+use indexmap::IndexSet;
 
 use super::{Visitor, sight::is_in_sight, visitor::EYE_HEIGHT};
 use crate::{
@@ -95,22 +96,28 @@ impl Viewpoint {
             "interior" => scout.interior(),
             "night" => scout.rooftop(),
             _ => {
-                let districts = &scene.site.districts;
-                let district = scout
-                    .quarter
-                    .districts
-                    .iter()
-                    .find(|district| districts.name(district.id) == name);
-                scout.district(district.ok_or_else(|| {
-                    ViewError::Unknown {
+                let (site, quarter) = (&scene.site, scout.quarter);
+                let others =
+                    &simulation.settlement().buildings[quarter.homes.end..quarter.buildings.end];
+                let named = || others.iter().filter(|one| site.buildings.name(one.kind) == name);
+                let district =
+                    quarter.districts.iter().find(|one| site.districts.name(one.id) == name);
+                if named().next().is_some() {
+                    scout.front(named())
+                } else if let Some(district) = district {
+                    scout.district(district)
+                } else {
+                    let buildings = others.iter().map(|one| site.buildings.name(one.kind));
+                    let known: IndexSet<_> = GENERAL_VIEWS
+                        .into_iter()
+                        .chain(site.districts.names())
+                        .chain(buildings)
+                        .collect();
+                    return Err(ViewError::Unknown {
                         name: name.into(),
-                        known: GENERAL_VIEWS
-                            .into_iter()
-                            .chain(districts.names())
-                            .collect::<Vec<_>>()
-                            .join(", "),
-                    }
-                })?)
+                        known: Vec::from_iter(known).join(", "),
+                    });
+                }
             }
         };
         Ok(found.unwrap_or_else(|| scout.aerial()))
@@ -119,14 +126,13 @@ impl Viewpoint {
 
 fn placed(settlement: &Settlement, eye: Vec3, yaw: f32, pitch: f32) -> Visitor {
     let point = eye.xz();
-    let within =
-        settlement.buildings.iter().enumerate().find(|(_, house)| house.outline.contains(point));
-    let surface = within.map_or(Surface::Ground, |(index, house)| {
-        let room = house.rooms.iter().position(|room| room.contains(point)).unwrap_or(0);
-        let id = BuildingId::new(index);
-        if eye.y > house.roof { Surface::Roof(id) } else { Surface::Room(id, room as u8) }
+    let mut buildings = (0..).map(BuildingId::new).zip(&settlement.buildings);
+    let within = buildings.find_map(|(id, building)| {
+        // Anyone whose eyes are under the roof is indoors.
+        let feet = if eye.y > building.roof { building.roof } else { building.floor };
+        building.surface_at(id, point, feet)
     });
-    let position = Position { point, surface };
+    let position = Position { point, surface: within.unwrap_or(Surface::Ground) };
     Visitor {
         position,
         yaw: yaw.to_radians(),

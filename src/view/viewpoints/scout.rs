@@ -5,7 +5,9 @@ use bevy::prelude::*;
 use super::{best, compass, placed};
 use crate::{
     content::{Id, Layout},
-    settlement::{BuildingId, District, ObjectId, Position, Quarter, Settlement, Surface},
+    settlement::{
+        Building, BuildingId, District, ObjectId, Position, Quarter, Settlement, Surface,
+    },
     sim::{Doing, Simulation, VillagerId},
     view::{
         Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
@@ -190,8 +192,47 @@ impl<'a> Scout<'a> {
         best(places.flat_map(|position| self.survey(position, -0.09, wanted, setting)))
     }
 
+    /// One of these buildings from before its entrance and a little aside, far enough off to see it whole.
+    pub fn front(&self, buildings: impl Iterator<Item = &'a Building>) -> Option<Visitor> {
+        best(buildings.flat_map(|building| {
+            let (outline, base) = (building.outline, building.base());
+            let door = building.doors[0];
+            let distance = 4.5 + 2.3 * (building.roof - building.ground);
+            let pitch = (building.floor.midpoint(building.roof) - building.ground - EYE_HEIGHT)
+                / distance
+                * 0.7;
+            let marks = [-0.8, -0.4, 0.0, 0.4, 0.8].map(|share| {
+                let mark =
+                    outline.to_world(Vec2::new(share * outline.half.x, -outline.half.y - 0.6));
+                lift(mark, building.floor + 1.5)
+            });
+            let framing = move |eye: Vec3, heading: Vec2| {
+                let (toward, metres) = (door.centre - eye.xz()).normalize_and_length();
+                let aim = (door.centre.lerp(outline.centre, 0.3) - eye.xz()).normalize();
+                if heading.dot(aim) < 0.985 {
+                    return -100.0;
+                }
+                let seen = marks.iter().filter(|&&mark| is_in_sight(self.settlement, eye, mark));
+                let is_screen = |subject: &&Subject| {
+                    let (direction, away) = (subject.middle - eye).xz().normalize_and_length();
+                    subject.bulky
+                        && away < metres
+                        && direction.dot(heading) > 0.88
+                        && !base.contains(subject.middle.xz())
+                };
+                2.0 * seen.count() as f32
+                    - 3.0 * self.subjects.iter().filter(is_screen).count() as f32
+                    - 0.7 * (metres - distance).abs()
+                    - 9.0 * (toward.angle_to(door.inward).abs() - 0.55).abs()
+            };
+            let wanted = move |point| base.grown(3.0).contains(point);
+            self.ground(door.centre - door.inward * 0.8 * distance, 0.8 * distance, 1.0)
+                .flat_map(move |position| self.survey(position, pitch, wanted, framing))
+        }))
+    }
+
     pub fn interior(&self) -> Option<Visitor> {
-        best(self.quarter.buildings.clone().flat_map(|index| {
+        best(self.quarter.homes.clone().flat_map(|index| {
             let hall = self.settlement.buildings[index].rooms[0];
             [(0.6, 0.9), (-0.6, -0.9), (-0.6, 0.75), (0.6, -0.75)].into_iter().flat_map(
                 move |corner| {
@@ -212,7 +253,7 @@ impl<'a> Scout<'a> {
 
     /// A little above the roofs, toward the moon, with sleepers below and lamplit doors beyond.
     pub fn rooftop(&self) -> Option<Visitor> {
-        let houses = &self.settlement.buildings[self.quarter.buildings.clone()];
+        let houses = &self.settlement.buildings[self.quarter.homes.clone()];
         let moon = moon_opposite(self.sun).xz().normalize_or(Vec2::Y);
         let doors = houses.iter().flat_map(|house| {
             let outer = house.doors.iter().filter(|door| door.from.is_none());

@@ -1,0 +1,172 @@
+//! A site laid out from a scene's own plan, with each mistake in the plan named.
+
+use glam::Vec2;
+
+use super::errors::{Culprit, Fault};
+use super::furnishing::{Furnisher, standing_places};
+use super::geometry::bearing;
+use super::land::{Land, Mound};
+use super::navigation::CutOff;
+use super::terrain::BANK_WIDTH;
+use super::{Building, Object, Rect, SiteError, Surface, Terrain};
+use crate::content::{Scene, Seed, SitePlan};
+
+/// The depth of ground before a door or the first stair that must be left free.
+const DOORSTEP: f32 = 1.2;
+
+/// The plan's one quarter.
+pub(super) fn lay_out(
+    scene: &Scene,
+    plan: &SitePlan,
+    seed: Seed,
+) -> Result<(Terrain, Vec<Mound>), SiteError> {
+    let site = &scene.site;
+    let mut terrain = Terrain::drawn(seed.named("terrain"), &plan.river);
+    let mut buildings: Vec<_> = (plan.buildings.iter())
+        .map(|(planned, size)| {
+            let axis = bearing(planned.facing).perp();
+            let outline = Rect { centre: planned.at, half: *size / 2.0, axis };
+            Building::new(planned.kind, site.buildings[planned.kind].form, outline)
+        })
+        .collect();
+    for (index, building) in buildings.iter().enumerate() {
+        let misplaced = |fault| SiteError::Misplaced((&plan.buildings[index].0).into(), fault);
+        let edges = building.blocks().into_iter().flat_map(|block| block.perimeter());
+        check_dry(&terrain, edges, BANK_WIDTH).map_err(misplaced)?;
+        for (other, (planned, _)) in buildings[..index].iter().zip(&plan.buildings) {
+            if building.blocks().iter().any(|block| is_built_on(other, block)) {
+                return Err(misplaced(Fault::Overlaps(planned.into())));
+            }
+        }
+    }
+    for (index, (building, (planned, _))) in buildings.iter().zip(&plan.buildings).enumerate() {
+        for (_, (other, (blocker, _))) in
+            buildings.iter().zip(&plan.buildings).enumerate().filter(|&(other, _)| other != index)
+        {
+            if doorsteps(building).any(|doorstep| is_built_on(other, &doorstep)) {
+                return Err(SiteError::Misplaced(planned.into(), Fault::Blocked(blocker.into())));
+            }
+        }
+    }
+
+    buildings.sort_by_key(|building| !building.is_home());
+    let homes = &buildings[..buildings.partition_point(Building::is_home)];
+    let (room, population) =
+        (site.quarter.min(homes.len() as u32 * site.household), scene.population);
+    if population > room {
+        return Err(SiteError::Overcrowded {
+            written_at: plan.written_at.clone(),
+            room,
+            population,
+        });
+    }
+    let centre = homes.iter().map(|home| home.outline.centre).sum::<Vec2>() / homes.len() as f32;
+    let corners = homes.iter().flat_map(Building::blocks).flat_map(|block| block.corners());
+    let radius = corners.map(|corner| corner.distance(centre)).fold(0.0, f32::max);
+    let mut mound =
+        Mound { centre, radius, residents: 0..population, buildings, districts: Vec::new() };
+    mound.lay_out_districts(site, Vec2::ZERO, |x| terrain.shore(0, x));
+    terrain.raise(&mound);
+    Ok((terrain, vec![mound]))
+}
+
+/// Adds the plan's objects, in the plan's order, before any others.
+pub(super) fn place_objects(
+    plan: &SitePlan,
+    land: &Land,
+    furnisher: &mut Furnisher,
+) -> Result<(), SiteError> {
+    for planned in &plan.objects {
+        let misplaced = |fault| SiteError::Misplaced(planned.into(), fault);
+        let footprint =
+            furnisher.footprint(planned.kind, planned.at, -bearing(planned.facing).perp());
+        let standing = || standing_places(&furnisher.scene.objects[planned.kind], footprint);
+        check_dry(land.terrain, standing().chain([planned.at]), 0.25).map_err(misplaced)?;
+        let within = land.buildings().find_map(|(id, building)| {
+            match building.surface_at(id, planned.at, building.floor)? {
+                surface @ Surface::Room(_, room) => {
+                    Some((surface, building.rooms[usize::from(room)]))
+                }
+                surface @ Surface::Platform(_) => Some((surface, building.platform?.forecourt)),
+                _ => None,
+            }
+        });
+        match within {
+            Some((_, space)) if !standing().all(|point| space.grown(-0.3).contains(point)) => {
+                return Err(misplaced(Fault::Cramped));
+            }
+            Some(_) => {}
+            None => check_outdoors(plan, land, planned.into(), footprint)?,
+        }
+        let surface = within.map_or(Surface::Ground, |(surface, _)| surface);
+        let is_in_the_way = |other: &Object| {
+            other.position.surface == surface && other.footprint.overlaps(&footprint)
+        };
+        if let Some(other) = furnisher.objects.iter().position(is_in_the_way) {
+            return Err(misplaced(Fault::Overlaps((&plan.objects[other]).into())));
+        }
+        furnisher.add(planned.kind, footprint, surface);
+    }
+    Ok(())
+}
+
+/// The error for something that is cut off, if the plan put it there.
+pub(super) fn blame(plan: &SitePlan, land: &Land, cut_off: CutOff) -> Option<SiteError> {
+    let culprit = match cut_off {
+        CutOff::Building(id) => name_of(plan, land.building(id)),
+        CutOff::Object(index) => plan.objects.get(index)?.into(),
+    };
+    Some(SiteError::Misplaced(culprit, Fault::ShutIn))
+}
+
+fn name_of(plan: &SitePlan, building: &Building) -> Culprit {
+    let found = plan.buildings.iter().find(|(planned, _)| planned.at == building.outline.centre);
+    (&found.expect("a drawn site has only the plan's buildings").0).into()
+}
+
+fn check_outdoors(
+    plan: &SitePlan,
+    land: &Land,
+    object: Culprit,
+    footprint: Rect,
+) -> Result<(), SiteError> {
+    for building in &land.mound.buildings {
+        if is_built_on(building, &footprint) {
+            return Err(SiteError::Misplaced(object, Fault::Overlaps(name_of(plan, building))));
+        } else if doorsteps(building).any(|doorstep| doorstep.overlaps(&footprint)) {
+            return Err(SiteError::Misplaced(name_of(plan, building), Fault::Blocked(object)));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that every point is at least `margin` south of the water.
+fn check_dry(
+    terrain: &Terrain,
+    points: impl Iterator<Item = Vec2>,
+    margin: f32,
+) -> Result<(), Fault> {
+    let (mut inland, mut from_water) = (f32::MAX, f32::MAX);
+    for point in points {
+        inland = inland.min(point.y - terrain.shore(0, point.x));
+        from_water = from_water.min(terrain.shore_distance(point));
+    }
+    if from_water < 0.25 {
+        Err(Fault::InRiver)
+    } else if inland < 0.0 {
+        Err(Fault::AcrossRiver)
+    } else if inland < margin {
+        Err(Fault::OnBank)
+    } else {
+        Ok(())
+    }
+}
+
+/// Neighbours may share a line, as party walls do.
+fn is_built_on(building: &Building, ground: &Rect) -> bool {
+    building.blocks().iter().any(|block| block.grown(-0.01).overlaps(ground))
+}
+
+fn doorsteps(building: &Building) -> impl Iterator<Item = Rect> {
+    building.entrances().map(|(point, inward)| Rect::before(point, inward, DOORSTEP, 1.0))
+}

@@ -1,0 +1,61 @@
+//! Why a scene's site cannot be laid out.
+
+use super::terrain::BANK_WIDTH;
+use crate::content::Planned;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SiteError {
+    #[error(
+        "{written_at}: there is no room for `objects.{kind}` {place}; place fewer, or give it fewer slots or a tighter layout"
+    )]
+    NoRoom { kind: String, written_at: String, place: &'static str },
+    #[error(
+        "{written_at}: there is no room for `site.buildings.{kind}` near `{district}`; place fewer, or make it smaller"
+    )]
+    NoPlot { kind: String, written_at: String, district: String },
+    #[error(
+        "{written_at}: nobody could reach an `{kind}` at {x:.0} m east, {z:.0} m south; place fewer solid objects"
+    )]
+    Unreachable { kind: String, written_at: String, x: f32, z: f32 },
+    #[error(
+        "{written_at}: this plan has room for {room} people, not {population}; a house holds `site.household`, and a plan `site.quarter`"
+    )]
+    Overcrowded { written_at: String, room: u32, population: u32 },
+    #[error("{0} {1}")]
+    Misplaced(Culprit, Fault),
+}
+
+/// What is wrong with the place that a plan gives something.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("stands in the river")]
+    InRiver,
+    #[error("stands on the slope of the bank; keep it {BANK_WIDTH} m south of the water")]
+    OnBank,
+    #[error("is north of the river; everything must stand south of it")]
+    AcrossRiver,
+    #[error("overlaps {0}")]
+    Overlaps(Culprit),
+    #[error("has its door or stairs blocked by {0}")]
+    Blocked(Culprit),
+    #[error("is shut in: nobody could walk to it from the river")]
+    ShutIn,
+    #[error("does not fit in the room or forecourt that it is in")]
+    Cramped,
+}
+
+/// A building or object of a plan, as its name, position and `file:line`.
+#[derive(Clone, Debug)]
+pub struct Culprit(String);
+
+impl<Kind> From<&Planned<Kind>> for Culprit {
+    fn from(Planned { name, at, written_at, .. }: &Planned<Kind>) -> Self {
+        Self(format!("`{name}` at {} m east, {} m south ({written_at})", at.x, at.y))
+    }
+}
+
+impl std::fmt::Display for Culprit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
