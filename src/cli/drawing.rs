@@ -84,14 +84,7 @@ pub fn setting(simulation: Simulation, quality: Option<Quality>) -> Result<Setti
     Ok(Setting {
         simulation,
         looks: Looks::built_in().map_err(Failure::running)?,
-        figure: {
-            let t = std::time::Instant::now();
-            let f = Figure::built_in().map_err(Failure::running)?;
-            if std::env::var("TIMES").is_ok() {
-                tell!("figure {:?} {}", t.elapsed(), f.nudges().len());
-            }
-            f
-        },
+        figure: Figure::built_in().map_err(Failure::running)?,
         adapter,
         quality: quality.unwrap_or(adapter.suited_quality()),
     })

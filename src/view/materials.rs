@@ -31,10 +31,7 @@ pub fn plugin(app: &mut App) {
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for file in SHADERS.files() {
         let name = file.path().to_string_lossy();
-        let shader = Shader::from_wgsl(
-            super::looks::dev(&name, &String::from_utf8_lossy(file.contents())),
-            name.clone(),
-        );
+        let shader = Shader::from_wgsl(String::from_utf8_lossy(file.contents()), name.clone());
         shaders
             .insert(&shader_handle(&name), shader)
             .expect("a handle made from a UUID is always valid");

@@ -76,15 +76,9 @@ pub struct Figure {
 impl Figure {
     pub fn built_in() -> Result<Self, LooksError> {
         Self::parse(
-            &crate::view::looks::dev("body.ron", include_str!("../../../assets/looks/body.ron")),
-            &crate::view::looks::dev(
-                "shaping.ron",
-                include_str!("../../../assets/looks/shaping.ron"),
-            ),
-            &crate::view::looks::dev(
-                "wardrobe.ron",
-                include_str!("../../../assets/looks/wardrobe.ron"),
-            ),
+            include_str!("../../../assets/looks/body.ron"),
+            include_str!("../../../assets/looks/shaping.ron"),
+            include_str!("../../../assets/looks/wardrobe.ron"),
         )
     }
 

@@ -81,9 +81,9 @@ pub struct Looks {
 impl Looks {
     pub fn built_in() -> Result<Self, LooksError> {
         Self::parse(
-            &dev("objects.ron", include_str!("../../../assets/looks/objects.ron")),
-            &dev("props.ron", include_str!("../../../assets/looks/props.ron")),
-            &dev("poses.ron", include_str!("../../../assets/looks/poses.ron")),
+            include_str!("../../../assets/looks/objects.ron"),
+            include_str!("../../../assets/looks/props.ron"),
+            include_str!("../../../assets/looks/poses.ron"),
         )
     }
 
@@ -167,16 +167,6 @@ pub(super) fn parse<T: DeserializeOwned>(file: &'static str, text: &str) -> Resu
         .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
         .from_str(text)
         .map_err(|source| LooksError::Malformed { file, source: Box::new(source) })
-}
-
-pub(super) fn dev(file: &str, built_in: &str) -> String {
-    std::env::var("UBAID_DEV")
-        .ok()
-        .and_then(|root| {
-            let folder = if file.ends_with("ron") { "looks" } else { "shaders" };
-            std::fs::read_to_string(format!("{root}/assets/{folder}/{file}")).ok()
-        })
-        .unwrap_or(built_in.into())
 }
 
 fn read<T: DeserializeOwned>(
