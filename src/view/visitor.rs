@@ -77,7 +77,7 @@ pub struct Eye {
     pub altitude: f32,
     pub indoors: bool,
     /// The cosine and sine of the angle from the middle of the picture to a corner.
-    sides: Vec2,
+    pub(super) sides: Vec2,
     /// How much larger things look than with the visitor's field of view.
     pub zoom: f32,
 }
