@@ -10,7 +10,7 @@ use bevy::{
 };
 use bevy_egui::PrimaryEguiContext;
 
-use super::{Quality, ViewSystems, Village, viewpoints};
+use super::{Quality, ViewSystems, Village, land::Land, viewpoints};
 use crate::{
     settlement::{Position, Settlement, Surface},
     sim::{Simulation, VillagerId},
@@ -142,9 +142,11 @@ fn follow_visitor(
     mut eye: ResMut<Eye>,
     visitor: Res<Visitor>,
     village: Res<Village>,
+    land: Res<Land>,
 ) {
     let (mut camera, lens) = camera.into_inner();
-    camera.translation = visitor.eye(village.simulation.settlement());
+    camera.translation =
+        visitor.eye(village.simulation.settlement()) + Vec3::Y * land.rise(visitor.position.point);
     camera.rotation = Quat::from_euler(EulerRot::YXZ, -visitor.yaw, visitor.pitch, 0.0);
     let indoors = matches!(visitor.position.surface, Surface::Room(..));
     *eye = Eye::new(&camera, lens, visitor.eye_height, indoors);

@@ -4,12 +4,16 @@ use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
 
-use super::wear::{Marks, Wear};
+use super::{
+    farmland::{self, Crop, Survey},
+    outskirts::Outskirts,
+    wear::{Marks, Wear},
+};
 use crate::{
-    content::Ground,
+    content::{Ground, Seed},
     settlement::{Settlement, Terrain},
     view::{
-        noise::{lattice, ramp, smooth},
+        noise::{ramp, smooth},
         plants::Plant,
         sketch::rgb,
     },
@@ -17,11 +21,18 @@ use crate::{
 
 /// Larger tiles are too coarse to show paths.
 const LAST_WORN_LEVEL: u8 = 3;
-/// The sides of an outlying plot, in metres.
-const PLOT: Vec2 = Vec2::new(34.0, 23.0);
+/// From this level of tile on, a reed bed is a mass of this height in metres, and not stems.
+const MASSED_LEVEL: u8 = 2;
+const REED_MASS: f32 = 1.9;
+/// Metres by which a levee stands over the plain.
+const LEVEE: f32 = 0.7;
 
 pub struct Cover {
     settlement: Arc<Settlement>,
+    outskirts: Outskirts,
+    pub survey: Survey,
+    /// Metres by which the seed moves groves and marshes.
+    shift: Vec2,
     /// For each quarter, worked out when first seen from near.
     wear: Vec<OnceLock<Wear>>,
 }
@@ -39,8 +50,21 @@ struct Patch {
     /// Far enough from the village for scenery that the model knows nothing of.
     outlying: f32,
     grove: f32,
-    /// How far inside an outlying plot, and which crop it bears.
-    plot: (f32, f32),
+    marsh: Marsh,
+}
+
+#[derive(Clone, Copy)]
+struct Marsh {
+    /// From 0 on firm land to 1 well inside.
+    share: f32,
+    /// Its floor, in metres over the water; reeds stand on what is near the surface.
+    floor: f32,
+}
+
+impl Marsh {
+    fn reeds(self) -> f32 {
+        ramp(0.55, 0.9, self.share) * ramp(-0.16, 0.0, self.floor)
+    }
 }
 
 impl Patch {
@@ -51,7 +75,8 @@ impl Patch {
             + 0.2 * smooth(point / 2.1, 3);
         let lushness = patchy + 0.26 * damp + 0.3 * ramp(9.0, 2.0, self.shore) + 0.2 * self.grove
             - 0.55 * self.settled
-            + 0.5 * self.pasture;
+            + 0.5 * self.pasture
+            + self.marsh.share;
         ramp(0.48, 0.8, lushness)
             * (1.0 - self.marks.trodden)
             * (1.0 - self.clay)
@@ -60,12 +85,68 @@ impl Patch {
 }
 
 impl Cover {
-    pub fn new(settlement: Arc<Settlement>) -> Self {
-        Self { wear: settlement.quarters.iter().map(|_| OnceLock::new()).collect(), settlement }
+    pub fn new(settlement: Arc<Settlement>, seed: Seed) -> Self {
+        let draw = |name| (seed.named(name).0 % 1000) as f32;
+        let (survey, shift) =
+            (Survey(draw("fields")), Vec2::new(draw("east"), draw("south")) * 7.0);
+        let wear = settlement.quarters.iter().map(|_| OnceLock::new()).collect();
+        Self { outskirts: Outskirts::of(&settlement), survey, shift, wear, settlement }
     }
 
     pub fn terrain(&self) -> &Terrain {
         &self.settlement.terrain
+    }
+
+    /// Metres outside all that the villagers use.
+    fn beyond(&self, point: Vec2) -> f32 {
+        self.outskirts.beyond(self.settlement.quarter_at(point).index(), point)
+    }
+
+    /// It lies behind the levee of the far bank, and in basins past the end of the fields.
+    fn marsh(&self, point: Vec2, shore: f32) -> Marsh {
+        let shifted = point + self.shift;
+        let far_bank =
+            ramp(10.0, 30.0, self.terrain().shore_distance(point - Vec2::Y * 40.0) - shore);
+        let basin = smooth(shifted / 260.0, 15) + 0.5 * ramp(70.0, 220.0, shore) - 0.5;
+        let lowness = (far_bank * ramp(0.1, 0.3, smooth(shifted / 150.0, 16) + 0.1))
+            .max(ramp(0.32, 0.42, basin) * ramp(90.0, 130.0, shore));
+        let share = lowness * ramp(12.0, 26.0, shore) * ramp(4.0, 24.0, self.beyond(point));
+        let pools = 0.55 * smooth(shifted / 47.0, 17)
+            + 0.3 * smooth(point / 17.0, 18)
+            + 0.15 * smooth(point / 6.0, 19);
+        Marsh { share, floor: (pools - 0.5) * 2.2 }
+    }
+
+    fn grove(&self, point: Vec2, shore: f32) -> f32 {
+        let damp = 0.16 * ramp(45.0, 10.0, shore) - 0.3 * ramp(70.0, 220.0, shore);
+        ramp(0.6, 0.68, smooth((point + self.shift) / 55.0, 5) + damp)
+    }
+
+    /// The ground as a tile of this level draws it. Where people go, it is the model's.
+    pub fn height(&self, point: Vec2, level: u8) -> f32 {
+        let (ground, shore) = (self.terrain().height(point), self.terrain().shore_distance(point));
+        let free = ramp(1.0, 16.0, self.beyond(point));
+        if free == 0.0 || shore < 0.0 {
+            return ground;
+        }
+        let (levee, marsh) =
+            (LEVEE * ramp(1.0, 7.0, shore) * ramp(20.0, 9.0, shore), self.marsh(point, shore));
+        let mass = if level >= MASSED_LEVEL { REED_MASS * marsh.reeds() } else { 0.0 };
+        let tufted = 0.6 + 0.6 * smooth(point / 2.3, 20);
+        (ground + levee * free).lerp(marsh.floor.min(0.15), marsh.share) + mass * tufted
+    }
+
+    pub fn is_farmable(&self, point: Vec2) -> bool {
+        let shore = self.terrain().shore_distance(point);
+        (13.0..240.0).contains(&shore)
+            && self.beyond(point) > 0.5
+            && self.grove(point, shore) < 0.8
+            && self.marsh(point, shore).share < 0.05
+    }
+
+    pub fn can_carry_canal(&self, point: Vec2) -> bool {
+        self.beyond(point) > 3.0
+            && self.marsh(point, self.terrain().shore_distance(point)).share < 0.3
     }
 
     fn patch(&self, point: Vec2, level: u8) -> Patch {
@@ -104,22 +185,6 @@ impl Cover {
         } else {
             ramp(6.0, 14.0, from_centre - quarter.radius) * (1.0 - within(None, 7.0))
         };
-        let grove = ramp(
-            0.56,
-            0.66,
-            smooth(point / 55.0, 5) + 0.16 * ramp(45.0, 10.0, shore)
-                - 0.3 * ramp(70.0, 220.0, shore),
-        );
-
-        let warped = Vec2::from_angle(0.3).rotate(point) / PLOT + 0.7 * smooth(point / 90.0, 6);
-        let row = warped + Vec2::X * lattice(IVec2::new(0, warped.y.floor() as i32), 7);
-        let from_bank = ((0.5 - (row.fract_gl() - 0.5).abs()) * PLOT).min_element();
-        let crop = lattice(row.floor().as_ivec2(), 8);
-        let farmed = ramp(14.0, 18.0, shore)
-            * ramp(260.0, 200.0, shore)
-            * outlying
-            * (1.0 - grove)
-            * f32::from(crop < 0.75);
         Patch {
             shore,
             marks,
@@ -129,8 +194,8 @@ impl Cover {
             tilled: within(Some(Ground::Field), -1.0),
             clay: within(Some(Ground::Clay), 0.0),
             outlying,
-            grove,
-            plot: (farmed * ramp(0.6, 2.2, from_bank), crop),
+            grove: self.grove(point, shore),
+            marsh: self.marsh(point, shore),
         }
     }
 
@@ -140,15 +205,16 @@ impl Cover {
         let dry = rgb(0xb8a07c).lerp(rgb(0xa68a64), smooth(point / 13.0, 9));
         let grass = rgb(0x5c7640)
             .lerp(rgb(0x929456), 0.5 * (smooth(point / 7.0, 10) + smooth(point / 1.3, 13)));
-        let crop =
-            [0x789648, 0xc8aa62, 0x5f8240, 0xaca456, 0x8f7654][(patch.plot.1 / 0.15) as usize % 5];
+        let reeds = rgb(0x34502a)
+            .lerp(rgb(0x7c8648), 0.5 * (smooth(point / 2.3, 20) + smooth(point / 21.0, 21)));
         let colour = dry
             .lerp(rgb(0x94795a).lerp(rgb(0xb09872), smooth(point / 1.7, 14)), patch.settled * 0.8)
             .lerp(rgb(0xc2aa84), patch.marks.trodden * 0.8)
             .lerp(grass, patch.green(point))
             .lerp(rgb(0x96804e), patch.tilled * 0.7 * (1.0 - patch.marks.trodden))
             .lerp(rgb(0x85705c), patch.clay * 0.8)
-            .lerp(rgb(crop), patch.plot.0)
+            .lerp(rgb(0x4f5238), ramp(0.5, 1.0, patch.marsh.share))
+            .lerp(reeds, patch.marsh.reeds())
             .lerp(rgb(0x6b5843), ramp(2.4, 0.2, patch.shore));
         (colour * (1.0 - 0.22 * patch.marks.shaded), 1.0 - 0.42 * patch.marks.shaded)
     }
@@ -157,8 +223,16 @@ impl Cover {
     pub fn abundance(&self, plant: Plant, point: Vec2, level: u8) -> f32 {
         let shore = self.terrain().shore_distance(point);
         let habitat = if plant == Plant::Reeds { -2.5..7.0 } else { 1.0..400.0 };
+        if plant == Plant::Reeds && shore > habitat.end && level <= MASSED_LEVEL {
+            return 0.3 * self.marsh(point, shore).reeds();
+        }
         if !habitat.contains(&shore) {
             return 0.0;
+        }
+        match (farmland::crop_at(point, self), plant) {
+            (Some(Crop::Ripe), Plant::Barley) | (Some(Crop::Young), Plant::Grass) => return 1.0,
+            (Some(_), _) | (None, Plant::Barley) => return 0.0,
+            (None, _) => {}
         }
         let patch = self.patch(point, level);
         let untouched = ramp(0.5, 0.1, patch.marks.built) * ramp(0.5, 0.15, patch.marks.trodden);
@@ -171,16 +245,14 @@ impl Cover {
                     * (1.0 - 0.6 * patch.marks.trodden);
             }
             Plant::Palm => {
-                (0.55 * patch.grove + 0.008)
+                let watered =
+                    ramp(7.0, 5.0, self.survey.off_canal(point)) * ramp(200.0, 120.0, shore);
+                (0.55 * patch.grove + 0.25 * watered + 0.004)
                     * patch.outlying
                     * ramp(4.0, 8.0, shore)
-                    * (1.0 - patch.plot.0)
             }
             Plant::Tamarisk => {
-                0.2 * smooth(point / 30.0, 11)
-                    * patch.outlying
-                    * (1.0 - patch.plot.0)
-                    * ramp(300.0, 20.0, shore)
+                0.2 * smooth(point / 30.0, 11) * patch.outlying * ramp(300.0, 20.0, shore)
             }
             Plant::Reeds => {
                 let bed = smooth(point / 11.0, 12) - 0.25 * (1.0 - patch.outlying);
@@ -188,9 +260,10 @@ impl Cover {
                     * ramp(1.0, 0.5, (shore - 0.5).abs() / (1.0 + 6.0 * bed.max(0.0)))
                     * (1.0 - patch.clay)
             }
-            Plant::Grass => (0.75 * patch.green(point) + 0.015) * (1.0 - patch.plot.0),
-            Plant::Barley => patch.plot.0 * f32::from(patch.plot.1 < 0.6),
+            Plant::Grass => 0.75 * patch.green(point) + 0.015,
+            Plant::Barley => 0.0,
         };
-        wild * untouched
+        let in_canal = self.survey.off_canal(point) < 2.0 && self.beyond(point) > 3.0;
+        wild * untouched * ramp(0.5, 0.2, patch.marsh.share) * f32::from(!in_canal)
     }
 }

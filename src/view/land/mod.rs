@@ -1,6 +1,8 @@
-//! Ground, river and wild plants, in square tiles that are smaller the nearer they are.
+//! Ground, river, marsh, fields and wild plants, in square tiles that are smaller the nearer they are.
 
 mod cover;
+mod farmland;
+mod outskirts;
 mod tile;
 mod wear;
 
@@ -10,6 +12,7 @@ use bevy::{light::NotShadowCaster, prelude::*};
 use rayon::prelude::*;
 
 use super::{Eye, Quality, ViewSystems, Village, materials::Materials};
+use crate::settlement::WATER_LEVEL;
 use cover::Cover;
 use tile::Tile;
 
@@ -22,20 +25,25 @@ const SURROUND: i32 = 2;
 const SLACK: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    let settlement = app.world().resource::<Village>().simulation.settlement().clone();
-    app.insert_resource(Land {
-        cover: Cover::new(settlement),
-        tiles: BTreeMap::new(),
-        chosen_from: Vec3::MAX,
-    })
-    .add_systems(Update, lay_tiles.in_set(ViewSystems::Stream));
+    let simulation = &app.world().resource::<Village>().simulation;
+    let cover = Cover::new(simulation.settlement().clone(), simulation.scene().seed);
+    app.insert_resource(Land { cover, tiles: BTreeMap::new(), chosen_from: Vec3::MAX })
+        .add_systems(Update, lay_tiles.in_set(ViewSystems::Stream));
 }
 
 #[derive(Resource)]
-struct Land {
+pub struct Land {
     cover: Cover,
     tiles: BTreeMap<Tile, Entity>,
     chosen_from: Vec3,
+}
+
+impl Land {
+    /// The metres by which a levee or a marsh raises someone over the model's ground.
+    pub fn rise(&self, point: Vec2) -> f32 {
+        let ground = self.cover.terrain().height(point);
+        self.cover.height(point, 0).max(ground.min(WATER_LEVEL)) - ground
+    }
 }
 
 /// Splits each tile that is near for its size.

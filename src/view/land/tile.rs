@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{SMALLEST, cover::Cover};
+use super::{SMALLEST, cover::Cover, farmland};
 use crate::{
     settlement::WATER_LEVEL,
     view::{
@@ -62,7 +62,14 @@ impl Tile {
     pub fn build(self, cover: &Cover, quality: Quality) -> TileMeshes {
         let cells = if quality == Quality::Low || self.level > 5 { 20 } else { 32 };
         let mut flat = self.ground(cover, cells);
-        let water = water_over(&flat, cover);
+        let mut water = water_over(&flat, cover, self.level);
+        let bounds = Rect::from_corners(self.corner(), self.corner() + self.size());
+        farmland::draw(
+            bounds,
+            self.level,
+            cover,
+            farmland::Sketches { land: &mut flat, water: &mut water },
+        );
         let mut tall = Sketch::default();
         for (salt, (plant, spacing, levels)) in (100..).step_by(4).zip(WILD) {
             let Some(&(detail, stride)) = levels.get(usize::from(self.level)) else {
@@ -78,7 +85,7 @@ impl Tile {
                 if chance < cover.abundance(plant, point, self.level) {
                     plant.grow(
                         sketch,
-                        lift(point, cover.terrain().height(point)),
+                        lift(point, cover.height(point, 0)),
                         detail,
                         &mut Dice::at(point),
                     );
@@ -108,7 +115,7 @@ impl Tile {
         let sampled = Grid::new(cells + 3, cells + 3, |column, row| {
             let point = self.corner()
                 + Vec2::new(column as f32 - 1.0, (cells + 1) as f32 - row as f32) * spacing;
-            lift(point, cover.terrain().height(point))
+            lift(point, cover.height(point, self.level))
         });
         let normals: Vec<_> = sampled.normals().collect();
         let vertices = (0..sampled.points.len()).map(|index| {
@@ -126,7 +133,7 @@ impl Tile {
 }
 
 /// The ground's drowned triangles, raised to the surface, with what `water.wgsl` reads.
-fn water_over(ground: &Sketch, cover: &Cover) -> Sketch {
+fn water_over(ground: &Sketch, cover: &Cover, level: u8) -> Sketch {
     let is_wet = |triangle: &[u32; 3]| {
         triangle.iter().any(|&index| ground.vertices[index as usize].position.y < WATER_LEVEL)
     };
@@ -143,7 +150,7 @@ fn water_over(ground: &Sketch, cover: &Cover) -> Sketch {
         Vertex {
             position: lift(point, WATER_LEVEL),
             normal: lift(shoreward, 0.0),
-            colour: Vec3::new(WATER_LEVEL - cover.terrain().height(point), -shore(point), 0.0),
+            colour: Vec3::new(WATER_LEVEL - cover.height(point, level), shore(point).abs(), 0.0),
             ..default()
         }
     });

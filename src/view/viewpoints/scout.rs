@@ -243,9 +243,11 @@ impl<'a> Scout<'a> {
 
     /// From over the river, with the sun to one side.
     pub fn aerial(&self) -> Visitor {
-        let reach = 1.4 * self.quarter.radius + 38.0;
-        let outward = Vec2::new(0.55 * self.sun.x.signum(), -0.85).normalize();
+        let reach = 1.4 * self.quarter.radius + 48.0;
+        let outward = Vec2::new(0.9 * self.sun.x.signum(), -0.42).normalize();
         let position = Position::on_ground(self.quarter.centre + outward * reach);
-        Visitor { eye_height: 0.33 * reach, ..Visitor::standing(position, -outward, -0.31) }
+        // A little toward the river, so that it and the marsh beyond share the picture.
+        let toward = Vec2::NEG_Y * 0.13 - outward;
+        Visitor { eye_height: 0.38 * reach, ..Visitor::standing(position, toward, -0.3) }
     }
 }
