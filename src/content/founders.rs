@@ -40,9 +40,8 @@ impl Founder {
         links: &[(Link, Value)],
     ) -> Self {
         let name = f.required("name").text();
-        if !name.contains(char::is_alphabetic) && f.whole.all_sound() {
-            f.whole
-                .reject("a founder's `name` needs a letter, to tell it from a villager's number");
+        if name.trim().chars().all(|letter| letter.is_ascii_digit()) && f.whole.all_sound() {
+            f.whole.reject("a founder's `name` cannot be empty, or a number as a villager's id is");
         }
         let sex =
             f.required("sex").variant(&[("Female", &|_| Sex::Female), ("Male", &|_| Sex::Male)]);

@@ -274,5 +274,5 @@ fn a_gene_that_a_founder_leaves_out_keeps_to_its_link() {
     let rules = founder("Ḫana").unwrap();
     let own = Genome::of(&rules.founders[rules.founders.id("own").unwrap()]);
     assert!((own.value(rules.genes.id("lip_colour").unwrap()) - 0.65).abs() < 1e-5);
-    assert!(founder("7").unwrap_err().contains("needs a letter"));
+    assert!(founder("7").unwrap_err().contains("or a number"));
 }
