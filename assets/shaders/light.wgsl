@@ -38,7 +38,8 @@ fn firelight(position: vec3<f32>, normal: vec3<f32>, outdoors: f32) -> vec3<f32>
         let fire = daylight.fires[index];
         let ray = fire.xyz - position;
         let squared = dot(ray, ray);
-        let facing = saturate(dot(normal, ray) * inverseSqrt(squared + 0.001) * 0.8 + 0.2);
+        // A room's walls throw some of it back onto what faces away.
+        let facing = max(dot(normal, ray) * inverseSqrt(squared + 0.001) * 0.8 + 0.2, 0.25 * (1.0 - outdoors));
         // Fires cast no shadows, so each lights only its own side of the walls.
         let side = select(1.0 - outdoors, outdoors, fire.w > 0.0);
         total += abs(fire.w) * facing * side / (0.8 + squared * (1.0 + 0.02 * squared));
