@@ -87,6 +87,10 @@ impl Rect {
 
     pub fn overlaps(&self, other: &Rect) -> bool {
         let apart = other.centre - self.centre;
+        // Most pairs are far apart, which this finds cheaply.
+        if apart.abs().max_element() > (self.half + other.half).element_sum() {
+            return false;
+        }
         [self.axis, self.axis.perp(), other.axis, other.axis.perp()].into_iter().all(|direction| {
             apart.dot(direction).abs() < self.reach(direction) + other.reach(direction)
         })

@@ -148,11 +148,18 @@ impl Graph {
         }
     }
 
-    fn tree_to(&self, destination: Waypoint) -> Box<[Hop]> {
+    /// `known` is the tree to any other destination. The nearer that is, the less there is to try.
+    fn tree_to(&self, destination: Waypoint, known: Option<&[Hop]>) -> Box<[Hop]> {
         let mut tree =
             vec![Hop { next: Waypoint::UNSURVEYED, decimetres: u16::MAX }; self.points.len()];
         // The search hashes every link that it is offered, and few of them shorten a way.
-        let shortest = vec![Cell::new(u32::MAX); self.points.len()];
+        let too_long = |from: usize| {
+            let by_way_of_known = |known: &[Hop]| {
+                u32::from(known[from].decimetres) + u32::from(known[destination.index()].decimetres)
+            };
+            known.map_or(u32::MAX, |known| 10 * by_way_of_known(known) + 1)
+        };
+        let shortest: Vec<_> = (0..self.points.len()).map(too_long).map(Cell::new).collect();
         shortest[destination.index()].set(0);
         let onward = |at: &Waypoint| {
             let (shortest, so_far) = (&shortest, shortest[at.index()].get());
@@ -203,8 +210,11 @@ impl Ways {
         graph.link_all_in_sight(&obstacles);
 
         // The first point by the water is west of everything, so nothing can shut it in.
-        let joined: Vec<_> =
-            graph.tree_to(waterside).iter().map(|hop| hop.next != Waypoint::UNSURVEYED).collect();
+        let joined: Vec<_> = graph
+            .tree_to(waterside, None)
+            .iter()
+            .map(|hop| hop.next != Waypoint::UNSURVEYED)
+            .collect();
         let mut lost = graph.points[..passages].iter().zip(&joined).filter(|&(_, &joined)| !joined);
         if let Some(building) = lost.find_map(|(point, _)| point.surface.building()) {
             return Err(CutOff::Building(building));
@@ -219,7 +229,10 @@ impl Ways {
             }
             for destination in object.slots.iter().map(|slot| slot.via).chain([object.anchor]) {
                 if ways.trees[destination.index()].is_empty() {
-                    ways.trees[destination.index()] = graph.tree_to(destination);
+                    let known = (ways.trees.iter().filter(|tree| !tree.is_empty()))
+                        .min_by_key(|tree| tree[destination.index()].decimetres);
+                    ways.trees[destination.index()] =
+                        graph.tree_to(destination, known.map(Box::as_ref));
                 }
             }
         }

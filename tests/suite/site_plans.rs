@@ -33,7 +33,7 @@ fn assert_refused(building: &str, object: &str, words: &[&str]) {
 fn things_stand_where_the_plan_puts_them() {
     let settlement = drawn(
         r#""temple": (kind: "shrine", at: (-5, 30), facing: 90, size: (14, 9))"#,
-        r#""fire": (kind: "hearth", at: (10, 15)), "loom": (kind: "workbench", at: (-5, 26))"#,
+        r#""fire": (kind: "hearth", at: (10, 15)), "loom": (kind: "workbench", at: (-5, 30))"#,
     )
     .unwrap();
     let temple = &settlement.buildings[2];

@@ -16,7 +16,7 @@ use crate::{
 
 const REED: u32 = 0xc4a565;
 const MAT: u32 = 0xb99f68;
-const ROPE: u32 = 0x6b5130;
+const ROPE: u32 = 0x8d7143;
 const RIB_SPACING: f32 = 1.45;
 /// A rib's radius at the ground and at the crown.
 const RIB: [f32; 2] = [0.19, 0.09];
@@ -123,7 +123,7 @@ fn bundle(sketch: &mut Sketch, path: &[Vec4], dice: &mut Dice) {
         vertex.colour *= stalks[index % (SIDES + 1) % SIDES];
     }
     for leg in path.windows(2) {
-        let reach = 0.03 / leg[0].xyz().distance(leg[1].xyz());
+        let reach = 0.022 / leg[0].xyz().distance(leg[1].xyz());
         let tie =
             [0.5 - reach, 0.5 + reach].map(|share| leg[0].lerp(leg[1], share) + Vec4::W * 0.012);
         sketch.sheet(&Grid::tube(&tie, SIDES), Paint::new(ROPE, Finish::Plain));
@@ -168,7 +168,7 @@ fn covering(sketch: &mut Sketch, vault: &Vault, dice: &mut Dice) {
             let out = 0.15 + proud + 0.05 * below_middle - 0.045 * (PI * across).sin();
             vault.arch(round, along(bay as f32 + (-0.03).lerp(1.03, across)), out)
         });
-        let mut paint = Paint::new(MAT, Finish::Matting).times(dice.between(0.85, 1.2));
+        let mut paint = Paint::new(MAT, Finish::Matting).times(dice.between(0.75, 1.3));
         paint.colour = paint.colour.lerp(Vec3::splat(paint.colour.y), dice.between(0.0, 0.25));
         for vertex in sketch.sheet(&flipped(&mat), paint) {
             let height = vertex.position.y - vault.house.floor;
@@ -177,11 +177,20 @@ fn covering(sketch: &mut Sketch, vault: &Vault, dice: &mut Dice) {
             vertex.openness = 0.62.lerp(1.0, ramp(0.0, 1.4, height));
         }
     }
-    // Thin bundles hold the mats down.
+    // Thin bundles hold the mats down, over each rib and along each lap.
+    for rib in 1..bays {
+        let hoop: Vec<_> = (0..=16)
+            .map(|joint| vault.arch(joint as f32 / 16.0, along(rib as f32), 0.2).extend(0.05))
+            .collect();
+        sketch.sheet(
+            &Grid::tube(&hoop, 6),
+            Paint::new(REED, Finish::Wood).times(dice.between(0.8, 1.1)),
+        );
+    }
     for course in 1..COURSES {
         let stop = |stop| {
             let round = course as f32 / COURSES as f32 + dice.about(0.004);
-            vault.arch(round, along(stop as f32) * 1.05, 0.21).extend(0.035)
+            vault.arch(round, along(stop as f32) * 1.05, 0.18).extend(0.035)
         };
         let path: Vec<_> = (0..=bays).map(stop).collect();
         sketch.sheet(&Grid::tube(&path, 5), Paint::new(REED, Finish::Wood).times(0.7));
@@ -209,7 +218,16 @@ fn screen(sketch: &mut Sketch, vault: &Vault, wall: &Wall, dice: &mut Dice) {
             vault.at(x, middle.y, vault.headroom(x).min(MATTED) * row as f32 / 2.0)
         });
         for face in [flipped(&panel), panel] {
-            sketch.sheet(&face, Paint::new(MAT, Finish::Matting));
+            let mat = Paint::new(MAT, Finish::Matting);
+            // Laid by position, as the arch cuts the panel's rows short.
+            for vertex in sketch.sheet(&face, mat) {
+                let across = vault.house.outline.to_local(vertex.position.xz()).x;
+                *vertex = mat.vertex(
+                    vertex.position,
+                    vertex.normal,
+                    Vec2::new(across, vertex.position.y),
+                );
+            }
         }
     }
     let sill = bottom.max(MATTED);

@@ -13,7 +13,7 @@ use crate::{
 };
 
 const PLASTER: u32 = 0xd6bf98;
-const BRICK: u32 = 0xb58d62;
+const BRICK: u32 = 0xb59a74;
 const OCHRE: u32 = 0xa55a3a;
 /// Metres between vertices, which carry the unevenness and the baked shade.
 const CELL: f32 = 0.8;
@@ -40,13 +40,17 @@ pub fn whole(shrine: &Building) -> Sketch {
             footing(&mut exposed, shrine, wall);
         } else if shrine.outline.contains(wall.rect.centre) {
             let bottom = if wall.bottom > shrine.floor { wall.bottom } else { wall.bottom - 0.2 };
-            mass(&mut sketch, wall.rect, [bottom, wall.top - 0.03], 0.0, CELL, plaster.times(0.86));
+            // The side walls reach into the others, so that sagging opens no crack in a corner.
+            let mut rect = wall.rect;
+            rect.half.y += if rect.half.y > 1.0 { 0.2 } else { 0.0 };
+            mass(&mut sketch, rect, [bottom, wall.top - 0.03], 0.0, CELL, plaster.times(0.86));
         } else {
             pier(&mut exposed, shrine, wall, plaster);
         }
     }
+    dado(&mut sketch, shrine);
     crown(&mut exposed, shrine, plaster);
-    stairs(&mut exposed, shrine, Paint::new(BRICK, Finish::Brick).times(1.15));
+    stairs(&mut exposed, shrine, Paint::new(BRICK, Finish::Plaster).times(1.3));
     sketch.vertices.iter_mut().for_each(|vertex| vertex.openness = openness(shrine, vertex));
     for vertex in sketch.append(&exposed, Affine3A::IDENTITY) {
         let height = vertex.position.y;
@@ -67,16 +71,16 @@ pub fn whole(shrine: &Building) -> Sketch {
     sketch
 }
 
-/// The platform or a wall beside the steps: bare brick on a wider foot, under a coat of mud.
+/// The platform or a wall beside the steps: coated with mud, on a wider foot of bare brick.
 fn footing(sketch: &mut Sketch, shrine: &Building, wall: &Wall) {
     // Weathering darkens all that lies below the floor.
-    let brick = Paint::new(BRICK, Finish::Brick).times(1.3);
-    let coat = Paint::new(0xcfb085, Finish::Plaster).times(1.2);
-    mass(sketch, wall.rect, [wall.bottom - 0.3, wall.top - 0.1], 0.05, CELL, brick);
+    let brick = Paint::new(BRICK, Finish::Brick).times(1.2);
+    let coat = Paint::new(0xc4a67c, Finish::Plaster).times(1.2);
+    mass(sketch, wall.rect, [wall.bottom - 0.3, wall.top - 0.1], 0.08, CELL, coat.times(0.9));
     mass(sketch, wall.rect.grown(0.05), [wall.top - 0.16, wall.top], 0.06, CELL, coat);
     if wall.rect == shrine.base() {
-        let heights = [wall.bottom - 0.3, wall.bottom.lerp(wall.top, 0.3)];
-        mass(sketch, wall.rect.grown(0.14), heights, 0.08, CELL, brick.times(0.9));
+        let heights = [wall.bottom - 0.3, wall.bottom.lerp(wall.top, 0.42)];
+        mass(sketch, wall.rect.grown(0.14), heights, 0.08, CELL, brick);
     }
 }
 
@@ -118,7 +122,17 @@ fn crown(sketch: &mut Sketch, shrine: &Building, plaster: Paint) {
     }
 }
 
-/// Each outer face as a line, whose local +y points into the building.
+/// A band of ochre round the inside, but for the wall with the door.
+fn dado(sketch: &mut Sketch, shrine: &Building) {
+    let ochre = Paint::new(OCHRE, Finish::Plaster);
+    for side in &sides(shrine.rooms[0])[1..] {
+        let band =
+            side.part(Vec2::new(-side.half.x - 0.1, -0.1), Vec2::new(side.half.x + 0.1, 0.05));
+        mass(sketch, band, [shrine.floor - 0.1, shrine.floor + 1.1], 0.0, CELL, ochre);
+    }
+}
+
+/// Each side as a line, from the front round, with its local +y pointing inward.
 fn sides(outline: Rect) -> [Rect; 4] {
     let corners = outline.corners();
     std::array::from_fn(|side| {

@@ -209,7 +209,7 @@ impl<'a> Scout<'a> {
             let framing = move |eye: Vec3, heading: Vec2| {
                 let (toward, metres) = (door.centre - eye.xz()).normalize_and_length();
                 let aim = (door.centre.lerp(outline.centre, 0.3) - eye.xz()).normalize();
-                if heading.dot(aim) < 0.985 {
+                if heading.dot(aim) < 0.985 || metres < 0.75 * distance {
                     return -100.0;
                 }
                 let seen = marks.iter().filter(|&&mark| is_in_sight(self.settlement, eye, mark));
@@ -220,7 +220,15 @@ impl<'a> Scout<'a> {
                         && direction.dot(heading) > 0.88
                         && !base.contains(subject.middle.xz())
                 };
+                let is_on_show = |subject: &&Subject| {
+                    base.contains(subject.middle.xz()) && !outline.contains(subject.middle.xz())
+                };
+                let nearness = |subject: &Subject| {
+                    ramp(1.3 * distance, 0.6 * distance, subject.middle.distance(eye))
+                };
                 2.0 * seen.count() as f32
+                    + 4.0
+                        * self.subjects.iter().filter(is_on_show).map(nearness).fold(0.0, f32::max)
                     - 3.0 * self.subjects.iter().filter(is_screen).count() as f32
                     - 0.7 * (metres - distance).abs()
                     - 9.0 * (toward.angle_to(door.inward).abs() - 0.55).abs()
