@@ -65,7 +65,10 @@ impl DrawingArgs {
     /// Runs the scene on to its moment and finds the view. Bad input is reported before a missing
     /// adapter. With a panel, a villager who is looked at is also selected.
     pub fn open(&self, scene: &SceneArgs, with_panel: bool) -> Result<Opening, Failure> {
-        let simulation = scene.start(if self.view.is_nocturnal() { NIGHT } else { MORNING })?;
+        let mut simulation = scene.start(if self.view.is_nocturnal() { NIGHT } else { MORNING })?;
+        if scene.at.is_none() {
+            self.view.await_callers(&mut simulation);
+        }
         let visitor = self.view.find(&simulation).map_err(Failure::input)?;
         Ok(Opening {
             setting: setting(simulation, self.quality)?,

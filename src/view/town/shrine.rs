@@ -8,7 +8,7 @@ use crate::{
     view::{
         finishes::Finish,
         noise::{Dice, ramp},
-        sketch::{Paint, Sketch, lift},
+        sketch::{Paint, Sketch, Vertex, lift},
     },
 };
 
@@ -40,10 +40,7 @@ pub fn whole(shrine: &Building) -> Sketch {
             footing(&mut exposed, shrine, wall);
         } else if shrine.outline.contains(wall.rect.centre) {
             let bottom = if wall.bottom > shrine.floor { wall.bottom } else { wall.bottom - 0.2 };
-            // The side walls reach into the others, so that sagging opens no crack in a corner.
-            let mut rect = wall.rect;
-            rect.half.y += if rect.half.y > 1.0 { 0.2 } else { 0.0 };
-            mass(&mut sketch, rect, [bottom, wall.top - 0.03], 0.0, CELL, plaster.times(0.86));
+            mass(&mut sketch, wall.rect, [bottom, wall.top - 0.03], 0.0, CELL, plaster.times(0.86));
         } else {
             pier(&mut exposed, shrine, wall, plaster);
         }
@@ -51,7 +48,7 @@ pub fn whole(shrine: &Building) -> Sketch {
     dado(&mut sketch, shrine);
     crown(&mut exposed, shrine, plaster);
     stairs(&mut exposed, shrine, Paint::new(BRICK, Finish::Plaster).times(1.3));
-    sketch.vertices.iter_mut().for_each(|vertex| vertex.openness = openness(shrine, vertex));
+    sketch.vertices.iter_mut().for_each(|vertex| vertex.openness = wall_openness(shrine, vertex));
     for vertex in sketch.append(&exposed, Affine3A::IDENTITY) {
         let height = vertex.position.y;
         vertex.openness = if height < shrine.floor + 0.02 {
@@ -69,6 +66,15 @@ pub fn whole(shrine: &Building) -> Sketch {
     sketch.vertices.iter_mut().for_each(|vertex| weather(vertex, shrine));
     floors(&mut sketch, shrine);
     sketch
+}
+
+/// The ends of an inner face are buried in the next wall, and must be as dark as the room.
+fn wall_openness(shrine: &Building, vertex: &Vertex) -> f32 {
+    let (room, point) = (shrine.rooms[0], vertex.position.xz());
+    let faces_in = vertex.normal.xz().dot(room.centre - point) > 1.0;
+    let position =
+        if faces_in { lift(room.nearest(point), vertex.position.y) } else { vertex.position };
+    openness(shrine, &Vertex { position, ..*vertex })
 }
 
 /// The platform or a wall beside the steps: coated with mud, on a wider foot of bare brick.
