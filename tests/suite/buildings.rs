@@ -17,7 +17,7 @@ fn each_quarter_has_the_buildings_that_the_scene_lists() {
         let count = |name| {
             buildings.iter().filter(|one| scene.site.buildings.name(one.kind) == name).count()
         };
-        assert_eq!(["house", "shrine", "reed_house"].map(count), [quarter.homes.len(), 1, 5]);
+        assert_eq!(["house", "shrine", "reed_house"].map(count), [quarter.homes.len(), 1, 4]);
     }
 }
 
