@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{
+    friezes,
     noise::{lattice, ramp, tiling},
     quality::Anisotropy,
 };
@@ -19,7 +20,7 @@ use super::{
 /// Texels along a side.
 const SIZE: usize = 256;
 
-/// The order is that of the layers, which `scene.wgsl` repeats.
+/// The order is that of the layers, which `scene.wgsl` repeats. The friezes follow them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Finish {
     /// Raw noise, for the shaders' own use.
@@ -35,28 +36,32 @@ pub enum Finish {
     Cloth,
     Leaf,
     Glow,
-    Zigzags,
-    Lozenges,
+    /// Stems side by side, with lashings across them.
+    Reeds,
+    /// Coiled basketry.
+    Coils,
     /// The stubs of old fronds on a palm's trunk.
     Scales,
+    /// Mud and straw, smeared on by hand.
+    Daub,
 }
 
 impl Finish {
-    const ALL: [Self; 13] = {
+    pub(super) const ALL: [Self; 14] = {
         use Finish::*;
         [
-            Noise, Plain, Plaster, Brick, Earth, Matting, Wood, Cloth, Leaf, Glow, Zigzags,
-            Lozenges, Scales,
+            Noise, Plain, Plaster, Brick, Earth, Matting, Wood, Cloth, Leaf, Glow, Reeds, Coils,
+            Scales, Daub,
         ]
     };
 
-    /// The metres that one tile covers; `None` for a motif, which is fitted to its pot.
-    pub fn tile(self) -> Option<f32> {
+    /// The metres that one tile covers.
+    pub fn tile(self) -> f32 {
         match self {
-            Self::Zigzags | Self::Lozenges => None,
-            Self::Plaster | Self::Brick => Some(1.8),
-            Self::Earth => Some(3.0),
-            _ => Some(0.8),
+            Self::Plaster | Self::Brick => 1.8,
+            Self::Earth => 3.0,
+            Self::Coils => 0.4,
+            _ => 0.8,
         }
     }
 
@@ -116,24 +121,32 @@ impl Finish {
                 let weft = tiling(at * Vec2::new(6.0, 90.0), IVec2::new(6, 90), 15);
                 (0.8 + 0.22 * warp + 0.18 * weft, 0.3 * (warp + weft))
             }
-            Self::Zigzags | Self::Lozenges => {
-                let brushed = at + 0.012 * (octaves(at, 10, 2, 16) - 0.5);
-                (if self.painted(brushed) { 0.1 } else { 1.0 } + 0.1 * speck, 0.0)
+            Self::Reeds => {
+                let across = at.x * 36.0 + tiling(at * Vec2::new(9.0, 2.0), IVec2::new(9, 2), 16);
+                let round = (across.fract() * TAU / 2.0).sin();
+                let stem = lattice(IVec2::new(across as i32 % 36, 0), 21);
+                let lashing = ramp(0.045, 0.025, ((at.y * 2.0).fract() - 0.5).abs());
+                let brightness = 0.55 + 0.32 * round + 0.42 * stem + 0.15 * speck;
+                (brightness.lerp(0.42, lashing), (1.2 * round).lerp(2.0, lashing))
+            }
+            Self::Coils => {
+                let coil = at.y * 16.0;
+                let round = (coil.fract() * TAU / 2.0).sin();
+                let along = at.x * 24.0 + 0.5 * coil.floor();
+                let stitch = (along.fract() * TAU / 2.0).sin();
+                let strand = lattice(IVec2::new(along as i32 % 24, coil as i32), 22);
+                (0.45 + round * (0.35 + 0.2 * stitch + 0.25 * strand), 2.5 * round + 0.4 * stitch)
+            }
+            Self::Daub => {
+                let smear = tiling(at * Vec2::new(5.0, 12.0), IVec2::new(5, 12), 23) - 0.5;
+                let blotch = octaves(at, 4, 3, 24) - 0.5;
+                let straw = tiling(at * Vec2::new(26.0, 110.0), IVec2::new(26, 110), 25);
+                let (straw, crack) =
+                    (ramp(0.82, 0.92, straw), cracks(at, 4) * ramp(0.0, 0.2, blotch));
+                let brightness = 1.0 + 0.3 * blotch + 0.14 * speck + 0.2 * straw - 0.3 * crack;
+                (brightness, 3.5 * smear + 3.0 * blotch + 0.4 * speck - 0.6 * crack)
             }
         }
-    }
-
-    /// Whether the brush touched a point; y runs along the pot's profile.
-    fn painted(self, at: Vec2) -> bool {
-        let band = |middle: f32, half: f32| (at.y - middle).abs() < half;
-        let wave = |count: f32| ((at.x * count).rem_euclid(1.0) - 0.5).abs() * 2.0;
-        let motif = if self == Self::Zigzags {
-            [0.44, 0.5].iter().any(|low| band(low + 0.12 * wave(4.0), 0.014))
-        } else {
-            let reach = wave(3.0) + (at.y - 0.53).abs() / 0.11;
-            reach < 1.0 && !(0.35..0.65).contains(&reach)
-        };
-        motif || band(0.38, 0.018) || band(0.68, 0.018) || band(0.84, 0.05)
     }
 
     /// Red is half the brightness, green and blue the slope, and alpha the brightness under grass.
@@ -208,7 +221,7 @@ pub fn texture(Anisotropy(anisotropy): Anisotropy) -> Image {
     let extent = Extent3d {
         width: SIZE as u32,
         height: SIZE as u32,
-        depth_or_array_layers: Finish::ALL.len() as u32,
+        depth_or_array_layers: (Finish::ALL.len() + friezes::LAYERS) as u32,
     };
     let mut image = Image::new_uninit(
         extent,
@@ -216,8 +229,16 @@ pub fn texture(Anisotropy(anisotropy): Anisotropy) -> Image {
         TextureFormat::Rgba8Unorm,
         RenderAssetUsages::RENDER_WORLD,
     );
-    let layers: Vec<_> =
-        Finish::ALL.par_iter().map(|finish| with_mipmaps(finish.texels())).collect();
+    let painted = (0..friezes::LAYERS).into_par_iter().map(|layer| {
+        let flat = |brightness| 0.5 * Vec4::new(brightness, 1.0, 1.0, 1.0);
+        friezes::paint(layer, SIZE).into_iter().map(flat).collect::<Vec<_>>()
+    });
+    let layers: Vec<_> = Finish::ALL
+        .par_iter()
+        .map(|finish| finish.texels())
+        .chain(painted)
+        .map(with_mipmaps)
+        .collect();
     image.data = Some(layers.concat());
     image.texture_descriptor.mip_level_count = SIZE.ilog2() + 1;
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {

@@ -6,6 +6,7 @@ mod controls;
 mod daylight;
 pub mod figure;
 mod finishes;
+mod friezes;
 mod grid;
 mod land;
 mod lettering;
@@ -33,8 +34,9 @@ use bevy::{
 };
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 
-pub use looks::{Looks, LooksError, Stance};
+pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
 pub use quality::{Adapter, Quality};
+pub use town::Reading;
 pub use viewpoints::{ViewError, Viewpoint};
 pub use village::{Pace, Playback, Selection, Village};
 pub use visitor::Visitor;

@@ -55,7 +55,7 @@ impl Paint {
             normal,
             colour: self.colour,
             openness: 1.0,
-            uv: metres / self.finish.tile().unwrap_or(1.0),
+            uv: metres / self.finish.tile(),
             layer: self.finish as u8,
             sway: 0.0,
         }
@@ -109,12 +109,7 @@ impl Sketch {
             ));
         }
         self.triangles.extend(grid.triangles(first));
-        let added = &mut self.vertices[first..];
-        if paint.finish.tile().is_none() {
-            // A motif goes twice round a pot, and once up it.
-            added.iter_mut().for_each(|vertex| vertex.uv *= Vec2::new(2.0 / width, 1.0 / climbed));
-        }
-        added
+        &mut self.vertices[first..]
     }
 
     /// A straight pole with closed ends.
@@ -217,9 +212,11 @@ impl Sketch {
         self.triangles.extend(
             other.triangles.iter().map(|triangle| triangle.map(|index| index + first as u32)),
         );
+        // Unlike the place itself, this keeps normals square to a stretched surface.
+        let turn = place.matrix3.inverse().transpose();
         self.vertices.extend(other.vertices.iter().map(|vertex| Vertex {
             position: place.transform_point3(vertex.position),
-            normal: place.transform_vector3(vertex.normal).normalize_or(Vec3::Y),
+            normal: (turn * vertex.normal).normalize_or(Vec3::Y),
             ..*vertex
         }));
         &mut self.vertices[first..]

@@ -19,6 +19,8 @@ mod planner;
 mod scenes;
 mod settlement;
 mod support;
+#[cfg(feature = "view")]
+mod things;
 mod trade;
 mod village;
 #[cfg(all(feature = "view", target_os = "linux"))]

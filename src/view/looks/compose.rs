@@ -5,17 +5,17 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 use bevy::{math::Affine3A, prelude::*};
 
 use super::{
-    Looks,
-    shapes::{Form, Part, Repeat, Show},
+    Fineness, Looks, Showing,
+    forms::Modeller,
+    shapes::{Form, Part, Repeat, Rest, Show},
 };
-use crate::view::{
-    grid::Grid,
-    noise::{Dice, ramp},
-    sketch::{Billboard, Paint, Sketch, Vertex, lift, turn_to},
+use crate::{
+    settlement::WATER_LEVEL,
+    view::{
+        noise::{Dice, ramp},
+        sketch::{Billboard, INDOORS, Sketch, Vertex, lift, turn_to},
+    },
 };
-
-/// A stock is shown in this many steps, each a mesh of its own.
-const STOCK_STEPS: u8 = 6;
 
 /// Where a shape stands, in the world.
 pub struct Site<'a> {
@@ -29,8 +29,7 @@ pub struct Site<'a> {
     /// The height of the ground; `None` on a floor or a roof, which is level.
     pub ground: Option<&'a dyn Fn(Vec2) -> f32>,
     pub openness: f32,
-    /// Multiplies the sides of round things, for what is seen from close by.
-    pub fineness: usize,
+    pub fineness: Fineness,
 }
 
 impl Site<'_> {
@@ -42,7 +41,7 @@ impl Site<'_> {
             slots: Vec::new(),
             ground: None,
             openness: 1.0,
-            fineness: 1,
+            fineness: Fineness::Near,
         }
     }
 
@@ -68,27 +67,6 @@ impl Site<'_> {
     }
 }
 
-/// When a layer of a model is seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Showing {
-    Always,
-    InUse,
-    AtNight,
-    Stock(u8),
-}
-
-impl Showing {
-    /// `stocked` is the stock as a share of the capacity.
-    pub fn holds(self, in_use: bool, night: bool, stocked: f32) -> bool {
-        match self {
-            Self::Always => true,
-            Self::InUse => in_use,
-            Self::AtNight => night,
-            Self::Stock(step) => stocked > (f32::from(step) + 0.1) / f32::from(STOCK_STEPS),
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Layer {
     pub solid: Sketch,
@@ -104,58 +82,87 @@ pub struct Model {
 }
 
 /// What a part inherits from the parts that contain it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Setting {
     frame: Affine3A,
     showing: Showing,
     brightness: f32,
+    /// The normal of the plane that is bent to the ground, for what rests on it.
+    plane: Option<Vec3>,
 }
 
 struct Composer<'a> {
     looks: &'a Looks,
     site: &'a Site<'a>,
-    dice: Dice,
     model: Model,
 }
 
 impl Model {
     pub(super) fn compose(looks: &Looks, parts: &[Part], site: &Site) -> Self {
-        let mut composer =
-            Composer { looks, site, dice: Dice::at(site.origin.xz()), model: Self::default() };
-        let setting =
-            Setting { frame: site.within(Vec2::ZERO), showing: Showing::Always, brightness: 1.0 };
-        parts.iter().for_each(|part| composer.add(part, setting));
+        let mut composer = Composer { looks, site, model: Self::default() };
+        let frame = site.within(Vec2::ZERO);
+        let setting = Setting { frame, showing: Showing::Always, brightness: 1.0, plane: None };
+        composer.add_all(parts, &setting, &mut Dice::at(site.origin.xz()));
         composer.model
     }
 }
 
+/// A stream for one part alone, so that drawing it finely, or not at all, changes no other.
+fn fork(dice: &mut Dice) -> Dice {
+    Dice::at(Vec2::new(dice.angle(), dice.angle()))
+}
+
 impl Composer<'_> {
-    fn add(&mut self, part: &Part, outer: Setting) {
-        let copies = self.copies(part, outer.frame);
-        for (index, frame) in copies.iter().enumerate() {
-            let [yaw, pitch, roll] = part.turn.to_array().map(f32::to_radians);
-            let yaw = yaw + self.dice.about(part.spin.to_radians());
-            let own = Affine3A::from_scale_rotation_translation(
-                Vec3::splat(part.size * (1.0 + self.dice.about(part.vary))),
-                Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
-                part.at,
-            );
-            let showing = match part.show {
-                Show::Always => outer.showing,
-                Show::InUse => Showing::InUse,
-                Show::AtNight => Showing::AtNight,
-                Show::Stock => {
-                    Showing::Stock((index * usize::from(STOCK_STEPS) / copies.len()) as u8)
-                }
+    fn add_all(&mut self, parts: &[Part], outer: &Setting, dice: &mut Dice) {
+        for part in parts {
+            let mut dice = fork(dice);
+            let is_drawn = match part.show {
+                Show::Close => self.site.fineness > Fineness::Far,
+                Show::Indoors => self.site.openness <= INDOORS,
+                _ => true,
             };
-            let brightness = outer.brightness * (1.0 + self.dice.about(part.vary));
-            self.draw(part, Setting { frame: *frame * own, showing, brightness });
+            if is_drawn {
+                self.add(part, outer, &mut dice);
+            }
         }
     }
 
-    fn copies(&mut self, part: &Part, frame: Affine3A) -> Vec<Affine3A> {
+    fn add(&mut self, part: &Part, outer: &Setting, dice: &mut Dice) {
+        let copies = self.copies(part, outer.frame, dice);
+        for (index, &base) in copies.iter().enumerate() {
+            let [yaw, pitch, roll] = part.turn.to_array().map(f32::to_radians);
+            let yaw = yaw + dice.about(part.spin.to_radians());
+            let own = Affine3A::from_scale_rotation_translation(
+                part.stretch * part.size * (1.0 + dice.about(part.vary)),
+                Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+                part.at,
+            );
+            let frame = if part.rest == Rest::Water { self.afloat(base) } else { base } * own;
+            let setting = Setting {
+                frame,
+                showing: Showing::of(&part.show, index, copies.len())
+                    .unwrap_or_else(|| outer.showing.clone()),
+                brightness: outer.brightness * (1.0 + dice.about(part.vary)),
+                plane: outer.plane.or((part.rest == Rest::Ground).then(|| base.y_axis.into())),
+            };
+            self.draw(part, &setting, &mut fork(dice));
+        }
+    }
+
+    /// A frame made level, at the height of the river.
+    fn afloat(&self, frame: Affine3A) -> Affine3A {
+        let height = self.site.ground.map_or(0.0, |_| WATER_LEVEL - self.site.origin.y);
+        let (facing, point) = (frame.z_axis.xz(), frame.translation.xz());
+        Affine3A::from_rotation_translation(turn_to(facing), lift(point, height))
+    }
+
+    fn copies(&self, part: &Part, frame: Affine3A, dice: &mut Dice) -> Vec<Affine3A> {
         let site = self.site;
         let shifted = |offset| frame * Affine3A::from_translation(offset);
+        let turned = |angle: f32, radius: f32| {
+            let turn = Quat::from_rotation_y(angle);
+            frame * Affine3A::from_rotation_translation(turn, turn * Vec3::Z * radius)
+        };
         match part.repeat {
             Repeat::Once => vec![frame],
             Repeat::Slots => {
@@ -169,18 +176,21 @@ impl Composer<'_> {
                 (0..count.x * count.y)
                     .map(|index| {
                         let cell = UVec2::new(index % count.x, index / count.x).as_vec2();
-                        let jitter =
-                            Vec2::new(self.dice.between(0.2, 0.8), self.dice.between(0.2, 0.8));
+                        let jitter = Vec2::new(dice.between(0.2, 0.8), dice.between(0.2, 0.8));
                         site.within(site.half * (2.0 * (cell + jitter) / count.as_vec2() - 1.0))
                     })
                     .collect()
             }
             Repeat::Ring(count, radius) => (0..count)
-                .map(|index| {
-                    let turn = Quat::from_rotation_y(TAU * f32::from(index) / f32::from(count));
-                    frame * Affine3A::from_rotation_translation(turn, turn * Vec3::Z * radius)
-                })
+                .map(|index| turned(TAU * f32::from(index) / f32::from(count), radius))
                 .collect(),
+            Repeat::Arc(count, radius, degrees) => (0..count)
+                .map(|index| (f32::from(index) + 0.5) / f32::from(count) - 0.5)
+                .map(|share| turned(share * degrees.to_radians(), radius))
+                .collect(),
+            Repeat::Line(count, step) => {
+                (0..count).map(|index| shifted(step * f32::from(index))).collect()
+            }
             Repeat::Row(count, spacing) => (0..count)
                 .map(|index| {
                     shifted(Vec3::X * spacing * (f32::from(index) - f32::from(count - 1) / 2.0))
@@ -195,76 +205,40 @@ impl Composer<'_> {
         }
     }
 
-    fn draw(&mut self, part: &Part, setting: Setting) {
-        let choices = part.form.uses();
+    fn draw(&mut self, part: &Part, setting: &Setting, dice: &mut Dice) {
+        let (site, looks, choices) = (self.site, self.looks, part.form.uses());
         if !choices.is_empty() {
-            let choice = self.dice.between(0.0, choices.len() as f32) as usize;
-            let parts = &self.looks.shapes[&choices[choice.min(choices.len() - 1)]];
-            return parts.iter().for_each(|part| self.add(part, setting));
+            let choice = dice.between(0.0, choices.len() as f32) as usize;
+            let parts = &looks.shapes[&choices[choice.min(choices.len() - 1)]];
+            return self.add_all(parts, setting, dice);
         }
-        let paint = Paint { colour: part.colour.0, finish: part.finish }.times(setting.brightness);
-        let layer = self.model.layers.entry(setting.showing).or_default();
+        let layer = self.model.layers.entry(setting.showing.clone()).or_default();
         let foot = Vec3::from(setting.frame.translation);
-        let mut solid = Sketch::default();
-        match &part.form {
-            &Form::Ball(x, y, z) => {
-                let sides = if x.max(y).max(z) > 0.14 { 9 } else { 6 } * self.site.fineness;
-                solid.sheet(&Grid::ellipsoid(Vec3::ZERO, Vec3::new(x, y, z), sides), paint);
-            }
-            &Form::Block(x, y, z) => {
-                let rounding = if y > 0.04 { 0.03 } else { 0.0 };
-                let base = Affine3A::from_translation(Vec3::Y * y / 2.0);
-                solid.block(base, Vec3::new(x, y, z) / 2.0, rounding, f32::MAX, paint);
-            }
-            &Form::Pole(from, to, radius) => {
-                solid.pole(from, to, radius, paint);
-            }
-            Form::Tube(path) => {
-                let sides = if path.iter().any(|point| point.w > 0.08) { 8 } else { 5 }
-                    * self.site.fineness;
-                solid.sheet(&Grid::tube(path, sides), paint);
-            }
-            Form::Lathe(profile) => {
-                let sides = if profile.iter().any(|point| point.x > 0.3) { 16 } else { 11 }
-                    * self.site.fineness;
-                let point = |out: Vec3, row: usize| {
-                    out * profile[row].x.max(0.001) + Vec3::Y * profile[row].y
-                };
-                solid.sheet(&Grid::around(sides, profile.len(), point), paint);
-            }
-            &Form::Canopy(height) => {
-                canopy(&mut solid, self.site.half + 0.25, height, paint, &mut self.dice)
-            }
-            Form::Plant(plant) => plant.grow(&mut solid, Vec3::ZERO, 1.0, &mut self.dice),
-            &Form::Flame(height) => {
-                flames(&mut layer.flames, foot, height, &mut self.dice);
+        match part.form {
+            Form::Flame(height) => {
+                flames(&mut layer.flames, foot, height, dice);
                 layer.fire = Some((foot + Vec3::Y * (0.25 + 0.5 * height), 0.3 + 11.0 * height));
             }
-            &Form::Smoke(height) => {
+            Form::Smoke(height) => {
                 let size = Vec2::new(0.22, 1.0) * height;
-                billboard(&mut layer.flames, foot, size, Billboard::Smoke, self.dice.angle());
+                billboard(&mut layer.flames, foot, size, Billboard::Smoke, dice.angle());
             }
-            Form::Shape(_) | Form::OneOf(_) => {}
+            _ => {}
         }
+        let (brightness, fineness) = (setting.brightness, site.fineness);
+        let solid = Modeller { part, brightness, fineness, half: site.half, dice }.draw();
         for vertex in layer.solid.append(&solid, setting.frame) {
             vertex.sway += part.sway;
             // Sides that are close to the ground see less sky.
             let low = ramp(0.3, 0.0, vertex.position.y) * (1.0 - vertex.normal.y.max(0.0));
-            vertex.openness = self.site.openness * (1.0 - 0.4 * low);
+            vertex.openness = site.openness * (1.0 - 0.4 * low);
+            if let Some((plane, ground)) = setting.plane.zip(site.ground) {
+                let point = vertex.position.xz();
+                vertex.position.y += ground(site.origin.xz() + point) - site.origin.y
+                    + plane.xz().dot(point) / plane.y;
+            }
         }
     }
-}
-
-fn canopy(sketch: &mut Sketch, half: Vec2, height: f32, paint: Paint, dice: &mut Dice) {
-    let top = Grid::new(7, 7, |column, row| {
-        let at = Vec2::new(column as f32 / 3.0 - 1.0, 1.0 - row as f32 / 3.0);
-        let sag = 0.09 * (2.0 - at.length_squared());
-        lift(at * (half + dice.about(0.07)), height - sag + dice.about(0.015))
-    });
-    let underside =
-        Grid::new(7, 7, |column, row| top.points[row * 7 + 6 - column] - Vec3::Y * 0.03);
-    sketch.sheet(&top, paint);
-    sketch.sheet(&underside, paint);
 }
 
 fn flames(sketch: &mut Sketch, foot: Vec3, height: f32, dice: &mut Dice) {

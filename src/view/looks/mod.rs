@@ -1,17 +1,22 @@
 //! How things look, as data: the shapes of objects and props, and the poses of people.
 
 mod compose;
+mod forms;
 mod poses;
+mod pottery;
 mod shapes;
+mod showing;
 
 use bevy::prelude::*;
 use indexmap::IndexMap;
 use serde::{Deserialize, de::DeserializeOwned};
 
-pub(super) use compose::{Model, Showing, Site};
+pub use compose::{Model, Site};
+pub use forms::Fineness;
 pub use poses::{Pose, Stance};
 pub use shapes::Colour;
 use shapes::Part;
+pub use showing::{Condition, Goods, Showing};
 
 use super::figure::Grip;
 
@@ -142,11 +147,11 @@ impl Looks {
 
     /// In the order of their ids.
     pub(super) fn prop_models(&self) -> impl Iterator<Item = Model> {
-        let in_hand = || Site { fineness: 2, ..Site::level(Vec3::ZERO, Vec2::Y) };
+        let in_hand = || Site { fineness: Fineness::InHand, ..Site::level(Vec3::ZERO, Vec2::Y) };
         self.props.values().map(move |prop| Model::compose(self, &prop.parts, &in_hand()))
     }
 
-    pub(super) fn model(&self, shape: &str, site: &Site) -> Model {
+    pub fn model(&self, shape: &str, site: &Site) -> Model {
         Model::compose(self, &self.shapes[index_of(&self.shapes, shape)], site)
     }
 }

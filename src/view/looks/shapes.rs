@@ -1,5 +1,7 @@
 //! The grammar of `objects.ron`: a shape is a list of parts.
 
+use std::sync::Arc;
+
 use bevy::{color::HexColorError, prelude::*};
 use serde::Deserialize;
 
@@ -12,6 +14,9 @@ pub struct Part {
     pub form: Form,
     #[serde(default)]
     pub colour: Colour,
+    /// The colour that it turns to, toward its top or the end of its line.
+    #[serde(default)]
+    pub fade: Option<Colour>,
     #[serde(default)]
     pub finish: Finish,
     #[serde(default)]
@@ -21,6 +26,17 @@ pub struct Part {
     pub turn: Vec3,
     #[serde(default = "life_size")]
     pub size: f32,
+    /// Scale along each axis.
+    #[serde(default = "unstretched")]
+    pub stretch: Vec3,
+    /// Metres by which it is dented, as things made by hand are.
+    #[serde(default)]
+    pub rough: f32,
+    /// From close by, a tube or a lathe curves through its points.
+    #[serde(default)]
+    pub smooth: bool,
+    #[serde(default)]
+    pub rest: Rest,
     /// How much copies differ in size and shade, as a share.
     #[serde(default)]
     pub vary: f32,
@@ -40,6 +56,10 @@ fn life_size() -> f32 {
     1.0
 }
 
+fn unstretched() -> Vec3 {
+    Vec3::ONE
+}
+
 #[derive(Deserialize)]
 pub enum Form {
     /// Three radii.
@@ -52,6 +72,22 @@ pub enum Form {
     Tube(Vec<Vec4>),
     /// A profile of radii and heights, turned about the upright.
     Lathe(Vec<Vec2>),
+    /// A hollow vessel, by the radii and heights of its outside from foot to rim.
+    Pot(Vec<Vec2>),
+    PaintedPot(Vec<Vec2>),
+    /// The width and height of an upright band of painted ornament.
+    Frieze(f32, f32),
+    /// Straws or reeds that rise from an ellipse of radii `spread`, leaning by up to `splay` metres
+    /// for each metre.
+    Stems {
+        count: u16,
+        spread: Vec2,
+        height: f32,
+        splay: f32,
+    },
+    /// The width and drop of a cloth that hangs from its top edge.
+    Drape(f32, f32),
+    Net(f32, f32),
     /// A sagging sheet over the object's footprint, at this height.
     Canopy(f32),
     Plant(Plant),
@@ -90,11 +126,27 @@ pub enum Repeat {
     Ring(u8, f32),
     /// Count and spacing, along x.
     Row(u8, f32),
+    /// Count, radius, and the degrees that they span about +z.
+    Arc(u8, f32, f32),
+    /// Count, and the step from each to the next.
+    Line(u8, Vec3),
     /// Count and radius, from the middle outward.
     Cluster(u8, f32),
 }
 
-#[derive(Deserialize, Default, Clone, Copy)]
+/// What a part's heights are measured from.
+#[derive(Deserialize, Default, Clone, Copy, PartialEq)]
+pub enum Rest {
+    /// Whatever contains it.
+    #[default]
+    Frame,
+    /// The ground under each of its points.
+    Ground,
+    /// The river, on which it lies level.
+    Water,
+}
+
+#[derive(Deserialize, Default)]
 pub enum Show {
     #[default]
     Always,
@@ -102,6 +154,15 @@ pub enum Show {
     AtNight,
     /// As many of its copies as the object's stock is of its capacity.
     Stock,
+    /// The copies that `Stock` would leave out.
+    Spent,
+    /// As many of its copies as a household has of this item, out of this many.
+    Stored(Arc<str>, u16),
+    /// The same for the quarter's granary.
+    Pooled(Arc<str>, u16),
+    /// Only from close by.
+    Close,
+    Indoors,
 }
 
 /// Linear colour, written as `"#RRGGBB"` in sRGB.

@@ -51,13 +51,15 @@ fn furnish(id: BuildingId, house: &Building, dice: &mut Dice, placed: &mut Vec<P
     let is_free = |point: Vec2| {
         !stairs.contains(point) && house.doors.iter().all(|door| door.centre.distance(point) > 1.35)
     };
-    // Midway between the buttresses.
-    for (point, outward) in along(house.outline.grown(FROM_WALL), &[0.15, 0.38, 0.62, 0.85]) {
-        if is_free(point) && dice.between(0.0, 1.0) < 0.6 {
+    // Either side of midway between the buttresses.
+    for (point, outward) in
+        along(house.outline.grown(FROM_WALL), &[0.09, 0.2, 0.33, 0.44, 0.56, 0.67, 0.8, 0.91])
+    {
+        if is_free(point) && dice.between(0.0, 1.0) < 0.7 {
             placed.push(("wall_clutter", Position::on_ground(point), outward));
         }
     }
-    for (point, outward) in along(house.terrace().grown(-0.45), &[0.15, 0.85]) {
+    for (point, outward) in along(house.terrace().grown(-0.45), &[0.12, 0.3, 0.7, 0.88]) {
         if !stairs.contains(point) && dice.between(0.0, 1.0) < 0.4 {
             placed.push(("roof_clutter", Position { point, surface: Surface::Roof(id) }, -outward));
         }
@@ -68,6 +70,14 @@ fn furnish(id: BuildingId, house: &Building, dice: &mut Dice, placed: &mut Vec<P
         let is_clear = house.doors.iter().all(|door| door.centre.distance(point) > 1.35);
         if is_clear && dice.between(0.0, 1.0) < 0.8 {
             placed.push(("hall_clutter", in_hall(point), -outward));
+        }
+    }
+    for (index, room) in house.rooms.iter().enumerate() {
+        for corner in room.grown(-FROM_WALL - 0.06).corners() {
+            if house.doors.iter().all(|door| door.centre.distance(corner) > 1.0) {
+                let position = Position { point: corner, surface: Surface::Room(id, index as u8) };
+                placed.push(("corner_clutter", position, (room.centre - corner).normalize()));
+            }
         }
     }
     placed.push((

@@ -3,6 +3,8 @@
 mod clutter;
 mod house;
 mod objects;
+mod reading;
+mod yards;
 
 use std::collections::BTreeMap;
 
@@ -10,10 +12,11 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::{
-    Eye, Looks, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
+    Eye, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
     sketch::Sketch,
 };
 use crate::settlement::Quarter;
+pub use reading::Reading;
 
 /// Metres from a quarter's houses within which it has objects and people, at low quality.
 const NEAR: f32 = 150.0;
@@ -24,7 +27,7 @@ const SLACK: f32 = 25.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Built>()
-        .add_systems(Update, build_quarters.in_set(ViewSystems::Stream))
+        .add_systems(Update, (build_quarters, objects::model).chain().in_set(ViewSystems::Stream))
         .add_systems(Update, objects::show_state.in_set(ViewSystems::Show));
 }
 
@@ -56,7 +59,6 @@ struct Built(BTreeMap<usize, (Presence, Entity)>);
 struct Workshop<'a> {
     meshes: &'a mut Assets<Mesh>,
     materials: &'a Materials,
-    looks: &'a Looks,
     figure: &'a Figure,
     village: &'a Village,
 }
@@ -66,19 +68,13 @@ fn build_quarters(
     mut built: ResMut<Built>,
     mut meshes: ResMut<Assets<Mesh>>,
     materials: Res<Materials>,
-    looks: Res<Looks>,
     figure: Res<Figure>,
     village: Res<Village>,
     eye: Res<Eye>,
     quality: Res<Quality>,
 ) {
-    let mut workshop = Workshop {
-        meshes: &mut meshes,
-        materials: &materials,
-        looks: &looks,
-        figure: &figure,
-        village: &village,
-    };
+    let mut workshop =
+        Workshop { meshes: &mut meshes, materials: &materials, figure: &figure, village: &village };
     for (index, quarter) in village.simulation.settlement().quarters.iter().enumerate() {
         let distance = quarter.centre.distance(eye.position.xz()) - quarter.radius;
         let wanted = Presence::at(distance, *quality);

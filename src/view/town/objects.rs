@@ -1,92 +1,176 @@
-//! Each object's model, and the layers of it that follow the object's state.
+//! Each object's model, finer when it is near, and the layers of it that follow the object's state.
 
 use bevy::{light::NotShadowCaster, prelude::*};
 use rayon::prelude::*;
 
-use super::{Workshop, clutter};
+use super::{Reading, Workshop, clutter, yards};
 use crate::{
     content::Id,
-    settlement::{ObjectId, Position, Quarter, Surface},
+    settlement::{ObjectId, Position, Quarter, Settlement, Surface},
     view::{
-        Eye, Quality, Village,
+        Eye, Looks, Quality, Village,
         daylight::{Daylight, Firelight},
-        looks::{Showing, Site},
+        looks::{Fineness, Model, Showing, Site},
+        materials::Materials,
         sketch::INDOORS,
     },
 };
 
 /// Metres within which things are drawn, at low quality, for each metre of their size.
-const RANGE: f32 = 55.0;
+const RANGE: f32 = 50.0;
 const RANGE_INDOORS: f32 = 16.0;
+/// Metres from its footprint within which a thing is finely modelled, at low quality.
+const CLOSE: f32 = 7.0;
+/// Metres more that it stays so for, so that pacing to and fro rebuilds nothing.
+const SLACK: f32 = 2.0;
+/// Metres. What is lower casts no shadow worth drawing, and is lost from view sooner.
+const FLAT: f32 = 0.09;
+
+/// An object or a piece of scenery. Its layers are its children.
+#[derive(Component)]
+pub struct Thing {
+    /// `None` for scenery.
+    object: Option<ObjectId>,
+    shape: String,
+    position: Position,
+    facing: Vec2,
+    half: Vec2,
+    /// `None` until it is first modelled.
+    fineness: Option<Fineness>,
+}
 
 #[derive(Component)]
 pub struct Layer {
-    /// `None` for scenery.
     object: Option<ObjectId>,
     showing: Showing,
     /// Metres, at low quality.
     range: f32,
 }
 
-pub fn spawn(parent: &mut ChildSpawnerCommands, quarter: &Quarter, workshop: &mut Workshop) {
+pub fn spawn(parent: &mut ChildSpawnerCommands, quarter: &Quarter, workshop: &Workshop) {
     let simulation = &workshop.village.simulation;
-    let (settlement, scene, looks) = (simulation.settlement(), simulation.scene(), workshop.looks);
-    let compose = |shape: &str, position: Position, facing, half, slots| {
+    let (settlement, scene) = (simulation.settlement(), simulation.scene());
+    let objects = quarter.objects.clone().map(|index| {
+        let object = &settlement.objects[index];
+        Thing {
+            object: Some(ObjectId::new(index)),
+            shape: scene.objects[object.kind].shape.clone(),
+            position: object.position,
+            facing: object.footprint.axis.perp(),
+            half: object.footprint.half,
+            fineness: None,
+        }
+    });
+    let scenery = [clutter::scatter(settlement, quarter), yards::scatter(settlement, quarter)];
+    let scenery = scenery.into_iter().flatten().map(|(shape, position, facing)| Thing {
+        object: None,
+        shape: shape.into(),
+        position,
+        facing,
+        half: Vec2::ONE,
+        fineness: None,
+    });
+    for thing in objects.chain(scenery) {
+        parent.spawn((thing, Transform::IDENTITY, Visibility::Inherited));
+    }
+}
+
+impl Thing {
+    fn is_indoors(&self) -> bool {
+        matches!(self.position.surface, Surface::Room(..))
+    }
+
+    fn compose(&self, fineness: Fineness, settlement: &Settlement, looks: &Looks) -> Model {
+        let slots = self.object.iter().flat_map(|&id| &settlement.object(id).slots);
         let ground = |point| settlement.terrain.height(point);
         let site = Site {
-            half,
-            slots,
-            ground: (position.surface == Surface::Ground)
+            half: self.half,
+            slots: slots.map(|slot| (slot.position.point, slot.facing)).collect(),
+            ground: (self.position.surface == Surface::Ground)
                 .then_some(&ground as &dyn Fn(Vec2) -> f32),
-            openness: if matches!(position.surface, Surface::Room(..)) { INDOORS } else { 1.0 },
-            ..Site::level(settlement.locate(position), facing)
+            openness: if self.is_indoors() { INDOORS } else { 1.0 },
+            fineness,
+            ..Site::level(settlement.locate(self.position), self.facing)
         };
-        (position, looks.model(shape, &site))
-    };
-    let objects = quarter.objects.clone().into_par_iter().map(|index| {
-        let object = &settlement.objects[index];
-        let slots = object.slots.iter().map(|slot| (slot.position.point, slot.facing)).collect();
-        let (shape, footprint) = (&scene.objects[object.kind].shape, object.footprint);
-        (
-            Some(ObjectId::new(index)),
-            compose(shape, object.position, footprint.axis.perp(), footprint.half, slots),
-        )
-    });
-    let scenery =
-        clutter::scatter(settlement, quarter).into_par_iter().map(|(shape, position, facing)| {
-            (None, compose(shape, position, facing, Vec2::ONE, Vec::new()))
-        });
+        looks.model(&self.shape, &site)
+    }
 
-    for (object, (position, model)) in objects.chain(scenery).collect::<Vec<_>>() {
-        let origin = settlement.locate(position);
-        let indoors = matches!(position.surface, Surface::Room(..));
-        for (showing, layer) in model.layers {
-            let size = layer
-                .solid
-                .vertices
-                .iter()
-                .map(|vertex| vertex.position.length())
-                .fold(1.0, f32::max);
-            let common = |range: f32| {
-                let range = if indoors { RANGE_INDOORS } else { range };
-                (Layer { object, showing, range }, Transform::from_translation(origin))
-            };
-            if let Some(mesh) = layer.solid.mesh() {
-                let mesh = Mesh3d(workshop.meshes.add(mesh));
-                let mut solid =
-                    parent.spawn((common(RANGE * size), mesh, workshop.materials.surface.clone()));
-                // A standing crop has too many blades to draw again into every shadow map.
-                if indoors || matches!(showing, Showing::Stock(_)) && size > 3.0 {
-                    solid.insert(NotShadowCaster);
-                }
+    fn fineness_from(&self, eye: &Eye, quality: Quality) -> Fineness {
+        let distance = self.position.point.distance(eye.position.xz()).hypot(eye.altitude);
+        // Through a doorway, little of the other side is seen.
+        let reach = if self.is_indoors() == eye.indoors { quality.reach() } else { 0.4 };
+        let slack = if self.fineness == Some(Fineness::Near) { SLACK } else { 0.0 };
+        let is_close = distance - self.half.max_element() < CLOSE * reach + slack;
+        if is_close { Fineness::Near } else { Fineness::Far }
+    }
+}
+
+/// Models each thing that is new, or that the eye has come near to or left.
+pub fn model(
+    mut commands: Commands,
+    mut things: Query<(Entity, &mut Thing)>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    materials: Res<Materials>,
+    looks: Res<Looks>,
+    village: Res<Village>,
+    eye: Res<Eye>,
+    quality: Res<Quality>,
+) {
+    let (settlement, looks) = (village.simulation.settlement(), &*looks);
+    let mut due = Vec::new();
+    for (entity, mut thing) in &mut things {
+        let fineness = thing.fineness_from(&eye, *quality);
+        if thing.fineness != Some(fineness) {
+            thing.fineness = Some(fineness);
+            due.push((entity, &*thing.into_inner(), fineness));
+        }
+    }
+    let models: Vec<_> = due
+        .par_iter()
+        .map(|(_, thing, fineness)| thing.compose(*fineness, settlement, looks))
+        .collect();
+    for ((entity, thing, _), model) in due.into_iter().zip(models) {
+        let origin = settlement.locate(thing.position);
+        commands.entity(entity).despawn_related::<Children>().with_children(|parent| {
+            spawn_layers(parent, thing, origin, model, &mut meshes, &materials);
+        });
+    }
+}
+
+fn spawn_layers(
+    parent: &mut ChildSpawnerCommands,
+    thing: &Thing,
+    origin: Vec3,
+    model: Model,
+    meshes: &mut Assets<Mesh>,
+    materials: &Materials,
+) {
+    let indoors = thing.is_indoors();
+    for (showing, layer) in model.layers {
+        let points = layer.solid.vertices.iter().map(|vertex| vertex.position);
+        let (size, top) = points.fold((1.0_f32, 0.0_f32), |(size, top), point| {
+            (size.max(point.length()), top.max(point.y))
+        });
+        let common = |range: f32| {
+            let range = if indoors { RANGE_INDOORS } else { range };
+            let layer = Layer { object: thing.object, showing: showing.clone(), range };
+            (layer, Transform::from_translation(origin))
+        };
+        if let Some(mesh) = layer.solid.mesh() {
+            let range = RANGE * if top < FLAT { 0.5 * size } else { size };
+            let mut solid =
+                parent.spawn((common(range), Mesh3d(meshes.add(mesh)), materials.surface.clone()));
+            // A crop has too many blades to draw again into every shadow map.
+            let is_crop = matches!(showing, Showing::Stock(_) | Showing::Spent(_)) && size > 3.0;
+            if indoors || is_crop || top < FLAT {
+                solid.insert(NotShadowCaster);
             }
-            if let Some(mesh) = layer.flames.mesh() {
-                let mesh = Mesh3d(workshop.meshes.add(mesh));
-                let mut flames =
-                    parent.spawn((common(f32::INFINITY), mesh, workshop.materials.flame.clone()));
-                if let Some((offset, strength)) = layer.fire {
-                    flames.insert(Firelight { position: origin + offset, strength, indoors });
-                }
+        }
+        if let Some(mesh) = layer.flames.mesh() {
+            let mesh = Mesh3d(meshes.add(mesh));
+            let mut flames = parent.spawn((common(f32::INFINITY), mesh, materials.flame.clone()));
+            if let Some((offset, strength)) = layer.fire {
+                flames.insert(Firelight { position: origin + offset, strength, indoors });
             }
         }
     }
@@ -99,19 +183,10 @@ pub fn show_state(
     eye: Res<Eye>,
     quality: Res<Quality>,
 ) {
-    let simulation = &village.simulation;
     for (layer, transform, mut visibility) in &mut layers {
-        let holds = || {
-            let (in_use, stocked) = layer.object.map_or((false, 1.0), |id| {
-                let capacity =
-                    simulation.scene().objects[simulation.settlement().object(id).kind].capacity;
-                let state = simulation.object(id);
-                (state.in_use, if capacity > 0.0 { state.stock / capacity } else { 1.0 })
-            });
-            layer.showing.holds(in_use, daylight.night > 0.1, stocked)
-        };
+        let reading = Reading { simulation: &village.simulation, object: layer.object };
         let is_near = transform.translation.distance(eye.position) < layer.range * quality.reach();
-        let shown = is_near && (layer.showing == Showing::Always || holds());
+        let shown = is_near && layer.showing.holds(&reading, daylight.night > 0.1);
         visibility.set_if_neq(if shown { Visibility::Inherited } else { Visibility::Hidden });
     }
 }

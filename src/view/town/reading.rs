@@ -1,0 +1,69 @@
+//! Reads from the model what an object's look follows: its use, its stock and the goods in store.
+
+use crate::{
+    content::ItemId,
+    settlement::{ObjectId, Surface},
+    sim::{Simulation, VillagerId},
+    view::looks::{Condition, Goods},
+};
+
+pub struct Reading<'a> {
+    pub simulation: &'a Simulation,
+    /// `None` for scenery, which is never in use, always full, and has no store.
+    pub object: Option<ObjectId>,
+}
+
+impl Reading<'_> {
+    /// What an object's own house has; outdoors, what the quarter's houses have on average.
+    fn in_households(&self, id: ObjectId, item: ItemId) -> f32 {
+        let object = self.simulation.settlement().object(id);
+        let house = match object.position.surface {
+            Surface::Room(house, _) | Surface::Roof(house) | Surface::Stairs(house) => Some(house),
+            Surface::Ground => None,
+        };
+        let is_shared = self.simulation.scene().site.shared_stores;
+        let (mut total, mut homes, mut last_home) = (0, 0, None);
+        // Housemates are numbered one after another.
+        let residents = self.simulation.residents(object.quarter);
+        for resident in residents.filter_map(|id| self.simulation.villager(VillagerId(id))) {
+            let home = resident.home();
+            let is_first = last_home.replace(home) != Some(home);
+            if house.is_none_or(|house| house == home) && (is_first || !is_shared) {
+                total += count_of(item, resident.stored());
+                homes += u32::from(is_first);
+            }
+        }
+        total as f32 / homes.max(1) as f32
+    }
+}
+
+fn count_of(item: ItemId, mut goods: impl Iterator<Item = (ItemId, u32)>) -> u32 {
+    goods.find(|&(other, _)| other == item).map_or(0, |(_, count)| count)
+}
+
+impl Condition for Reading<'_> {
+    fn is_in_use(&self) -> bool {
+        self.object.is_some_and(|id| self.simulation.object(id).in_use)
+    }
+
+    fn stocked(&self) -> f32 {
+        let Some(id) = self.object else { return 1.0 };
+        let kind = self.simulation.settlement().object(id).kind;
+        let capacity = self.simulation.scene().objects[kind].capacity;
+        if capacity > 0.0 { self.simulation.object(id).stock / capacity } else { 1.0 }
+    }
+
+    /// A scene that has no such item has none of it in store.
+    fn count(&self, goods: &Goods) -> f32 {
+        let (Goods::Household(name) | Goods::Granary(name)) = goods;
+        let item = self.simulation.scene().items.id(name);
+        let Some((id, item)) = self.object.zip(item) else { return 0.0 };
+        match goods {
+            Goods::Household(_) => self.in_households(id, item),
+            Goods::Granary(_) => {
+                let quarter = self.simulation.settlement().object(id).quarter;
+                count_of(item, self.simulation.granary(quarter)) as f32
+            }
+        }
+    }
+}
