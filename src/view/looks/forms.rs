@@ -25,7 +25,7 @@ impl Fineness {
     /// For something round. The gap between a side and its arc is then the same at any radius.
     pub(super) fn sides(self, radius: f32) -> usize {
         let (density, least) = match self {
-            Self::Far => (13.0, 3),
+            Self::Far => (14.0, 3),
             Self::Near => (32.0, 4),
             Self::InHand => (52.0, 8),
         };
@@ -84,7 +84,7 @@ impl Modeller<'_> {
                 let point = |out: Vec3, row: usize| {
                     out * profile[row].x.max(0.001) + Vec3::Y * profile[row].y
                 };
-                let sides = fineness.sides(1.4 * radius);
+                let sides = fineness.sides(1.4 * radius).max(7);
                 self.sheet(&mut sketch, Grid::around(sides, profile.len(), point));
             }
             Form::Pot(outline) | Form::PaintedPot(outline) => {
@@ -185,7 +185,7 @@ impl Modeller<'_> {
     fn stems(&mut self, sketch: &mut Sketch, count: u16, spread: Vec2, height: f32, splay: f32) {
         // From afar, a third as many are drawn, and wider.
         let stride = if self.fineness == Fineness::Far { 3 } else { 1 };
-        let half_width = (0.005 + 0.008 * height) * stride as f32;
+        let half_width = (0.005 + 0.006 * height) * stride as f32;
         for index in 0..count {
             let foot = self.dice.heading() * self.dice.between(0.0, 1.0).sqrt() * lift(spread, 0.0);
             let lean = self.dice.heading() * self.dice.between(0.0, splay);

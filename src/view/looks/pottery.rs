@@ -15,7 +15,7 @@ use crate::view::{
 /// Metres through the wall.
 const WALL: f32 = 0.008;
 /// What the coolest and the hottest firing do to the clay's colour: from pinkish to greenish.
-const FIRINGS: [Vec3; 2] = [Vec3::new(1.05, 0.97, 0.93), Vec3::new(0.78, 0.88, 0.86)];
+const FIRINGS: [Vec3; 2] = [Vec3::new(0.88, 0.77, 0.72), Vec3::new(0.62, 0.7, 0.68)];
 /// The brightness of paint beside that of the clay.
 const PAINT: f32 = 0.08;
 

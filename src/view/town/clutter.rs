@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Metres from a wall to the middle of what leans on it; routes keep farther off than that.
-const FROM_WALL: f32 = 0.26;
+pub const FROM_WALL: f32 = 0.26;
 const GRAZERS: usize = 40;
 
 /// A shape of `objects.ron`, its place, and the way it faces.
