@@ -35,7 +35,7 @@ impl Fineness {
 
 /// A Catmull-Rom curve through the points, with `steps` pieces from each to the next.
 pub fn spline(points: &[Vec4], steps: usize) -> Vec<Vec4> {
-    let last = points.len() - 1;
+    let Some(last) = points.len().checked_sub(1) else { return Vec::new() };
     let at = |index: usize| points[index.min(last)];
     (0..=last * steps)
         .map(|step| {

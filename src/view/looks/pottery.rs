@@ -15,7 +15,7 @@ use crate::view::{
 /// Metres through the wall.
 const WALL: f32 = 0.008;
 /// What the coolest and the hottest firing do to the clay's colour: from pinkish to greenish.
-const FIRINGS: [Vec3; 2] = [Vec3::new(0.88, 0.77, 0.72), Vec3::new(0.62, 0.7, 0.68)];
+const FIRINGS: [Vec3; 2] = [Vec3::new(0.96, 0.85, 0.8), Vec3::new(0.72, 0.79, 0.76)];
 /// The brightness of paint beside that of the clay.
 const PAINT: f32 = 0.08;
 
@@ -133,11 +133,11 @@ pub fn build(
     fineness: Fineness,
     dice: &mut Dice,
 ) {
-    let build = Vec2::new(1.0 + dice.about(vary), 1.0 + dice.about(vary));
+    let scale = Vec2::new(1.0 + dice.about(vary), 1.0 + dice.about(vary));
     let outline: Vec<_> = outline
         .iter()
-        .map(|point| (point * build * Vec2::new(1.0 + dice.about(0.6 * vary), 1.0)).extend(0.0))
-        .map(|point| point.extend(0.0))
+        .map(|point| point * scale * Vec2::new(1.0 + dice.about(0.6 * vary), 1.0))
+        .map(|point| point.extend(0.0).extend(0.0))
         .collect();
     let outside = Profile::new(spline(&outline, 5).iter().map(|point| point.xy()).collect());
     let hollow = (0..=16).rev().map(|step| {

@@ -27,7 +27,7 @@ struct Piece {
 }
 
 const PEN: Piece = Piece { shape: "pen", radius: 3.3, crossings: 0 };
-const ON_BANK: Piece = Piece { shape: "bank_clutter", radius: 1.2, crossings: 0 };
+const ON_BANK: Piece = Piece { shape: "bank_clutter", radius: 1.2, crossings: 2 };
 const STOOKS: Piece = Piece { shape: "stooks", radius: 0.6, crossings: 0 };
 const MIDDEN: Piece = Piece { shape: "midden", radius: 1.1, crossings: 1 };
 const BRICKS: Piece = Piece { shape: "brick_field", radius: 1.3, crossings: 1 };
@@ -63,7 +63,7 @@ pub fn scatter(settlement: &Settlement, quarter: &Quarter) -> Vec<Placed> {
         let is_on_bank = settlement.terrain.shore_distance(centre) < radius;
         match (district.ground, is_on_bank) {
             (Ground::Pasture, false) => yards.strew(&PEN, 2, centre, 1.7 * radius),
-            (Ground::Yard, true) => yards.strew(&ON_BANK, 14, centre, 2.2 * radius),
+            (Ground::Yard, true) => yards.strew(&ON_BANK, 12, centre, 2.6 * radius),
             (Ground::Yard, false) => yards.strew(&IN_YARD, 10, centre, 1.3 * radius),
             (Ground::Clay, _) => yards.strew(&BRICKS, 4, centre, 2.0 * radius),
             (Ground::Field, _) => yards.strew(&STOOKS, 8, centre, 1.2 * radius),
