@@ -96,7 +96,9 @@ fn a_store_room_follows_its_own_household_alone() {
     };
     set_stores(&mut simulation, Who::Everyone, 0.0);
     let before = shown(&simulation);
-    let (owner, home) = simulation.villagers().map(|who| (who.id(), who.home())).last().unwrap();
+    let shepherd = simulation.scene().roles.id("shepherd").unwrap();
+    let owner = simulation.villagers().find(|who| who.role() == shepherd).unwrap();
+    let (owner, home) = (owner.id(), owner.home());
     set_stores(&mut simulation, Who::Villager(owner), 1.0);
     for ((&store, before), after) in stores.iter().zip(before).zip(shown(&simulation)) {
         let surface = simulation.settlement().object(store).position.surface;
