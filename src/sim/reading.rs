@@ -13,7 +13,7 @@ use super::rules::Rules;
 use super::status::Stores;
 use super::villager::goods;
 use super::{Explanation, Goal, Simulation, Villager, VillagerId};
-use crate::content::{ItemId, NeedId, Scene};
+use crate::content::{ItemId, NeedId, Scene, Tick};
 use crate::settlement::{ObjectId, QuarterId, Settlement};
 
 #[derive(Clone, Copy, Debug)]
@@ -124,6 +124,11 @@ impl Simulation {
             );
         }
         Some(mind.explain(goal, motives, strength))
+    }
+
+    /// When the visit that an object is having will end.
+    pub fn visit_ends(&self, id: ObjectId) -> Option<Tick> {
+        self.world.resource::<Objects>().visit_ends(id)
     }
 
     pub fn object(&self, id: ObjectId) -> ObjectState {

@@ -1,4 +1,4 @@
-//! The five materials. They share one light model, in `light.wgsl`, which is cheap enough for a
+//! The six materials. They share one light model, in `light.wgsl`, which is cheap enough for a
 //! software driver; of Bevy's lighting they use only the shadow maps.
 
 use std::marker::PhantomData;
@@ -17,6 +17,7 @@ use bevy::{
 use include_dir::{Dir, include_dir};
 
 use super::{
+    animals,
     daylight::Daylight,
     figure::{self, Figure},
     finishes,
@@ -45,6 +46,7 @@ pub fn plugin(app: &mut App) {
         MaterialPlugin::<SceneMaterial<Water>>::default(),
         MaterialPlugin::<SceneMaterial<Flame>>::default(),
         MaterialPlugin::<SceneMaterial<Skin>>::default(),
+        MaterialPlugin::<SceneMaterial<Hide>>::default(),
     ))
     .init_resource::<Materials>();
 }
@@ -122,6 +124,20 @@ impl Shading for Skin {
     }
 }
 
+#[derive(TypePath, Clone)]
+pub struct Hide;
+impl Shading for Hide {
+    const SHADER: &str = "animal.wgsl";
+    const CASTS_SHADOWS: bool = true;
+
+    fn fit(
+        _: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayout,
+    ) -> Vec<MeshVertexAttribute> {
+        animals::ATTRIBUTES.into()
+    }
+}
+
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub struct SceneMaterial<S: Shading> {
     #[storage(0, read_only)]
@@ -181,11 +197,13 @@ impl<S: Shading> Material for SceneMaterial<S> {
 pub struct Materials {
     pub daylight: Handle<ShaderBuffer>,
     pub crowd: Handle<ShaderBuffer>,
+    pub herds: Handle<ShaderBuffer>,
     pub surface: MeshMaterial3d<SceneMaterial<Surface>>,
     pub sky: MeshMaterial3d<SceneMaterial<Sky>>,
     pub water: MeshMaterial3d<SceneMaterial<Water>>,
     pub flame: MeshMaterial3d<SceneMaterial<Flame>>,
     pub skin: MeshMaterial3d<SceneMaterial<Skin>>,
+    pub hide: MeshMaterial3d<SceneMaterial<Hide>>,
 }
 
 impl FromWorld for Materials {
@@ -208,6 +226,8 @@ impl FromWorld for Materials {
         let nudges =
             ShaderBuffer::new(world.resource::<Figure>().nudges(), RenderAssetUsages::RENDER_WORLD);
         let mut buffers = world.resource_mut::<Assets<ShaderBuffer>>();
+        let herds = vec![0; animals::RECORD_BYTES];
+        let herds = buffers.add(ShaderBuffer::new(&herds, RenderAssetUsages::RENDER_WORLD));
         let shared = SceneMaterial {
             daylight: buffers.add(ShaderBuffer::from(Daylight::default())),
             crowd: buffers.add(ShaderBuffer::new(&crowd, RenderAssetUsages::RENDER_WORLD)),
@@ -221,6 +241,8 @@ impl FromWorld for Materials {
             water: add(world, &shared),
             flame: add(world, &shared),
             skin: add(world, &shared),
+            hide: add(world, &SceneMaterial { crowd: herds.clone(), ..shared.clone() }),
+            herds,
             daylight: shared.daylight,
             crowd: shared.crowd,
         }

@@ -1,6 +1,7 @@
 //! The village in three dimensions. It reads the model and advances its clock, and changes nothing
 //! else in it.
 
+pub mod animals;
 pub mod booth;
 mod controls;
 mod daylight;
@@ -92,6 +93,7 @@ impl Setting {
                 materials::plugin,
                 daylight::plugin,
                 people::plugin,
+                animals::drawing_plugin,
             ));
         visitor::spawn_camera(app.world_mut(), target);
     }
@@ -121,6 +123,7 @@ impl Spectacle for Opening {
             land::plugin,
             town::plugin,
             residents::plugin,
+            animals::plugin,
         ));
         if is_window {
             app.add_plugins(controls::plugin);

@@ -1,5 +1,7 @@
 //! Every integration test, in one binary so that Bevy is linked once.
 
+#[cfg(feature = "view")]
+mod animals;
 mod behaviour;
 mod command_line;
 mod determinism;

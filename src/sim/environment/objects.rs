@@ -71,6 +71,10 @@ impl Objects {
         self.0[object.index()].visit.is_some()
     }
 
+    pub fn visit_ends(&self, object: ObjectId) -> Option<Tick> {
+        self.0[object.index()].visit
+    }
+
     pub(super) fn visit(&mut self, object: ObjectId) -> &mut Option<Tick> {
         &mut self.0[object.index()].visit
     }

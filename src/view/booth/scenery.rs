@@ -7,6 +7,7 @@ use crate::{
     sim::Simulation,
     view::{
         Looks,
+        animals::{self, Animal, Bestiary},
         finishes::Finish,
         grid::Grid,
         looks::{Showing, Site},
@@ -40,6 +41,7 @@ pub fn lay_ground(
 pub struct Scenery {
     pub solid: Sketch,
     pub flames: Sketch,
+    pub animals: Vec<Animal>,
 }
 
 impl Scenery {
@@ -50,16 +52,24 @@ impl Scenery {
             lift(toward * BACKCLOTH + across, 9.0 * row as f32)
         });
         solid.sheet(&cloth, Paint::new(0x55686a, Finish::Plain));
-        Self { solid, flames: Sketch::default() }
+        Self { solid, flames: Sketch::default(), animals: Vec::new() }
     }
 
     /// Adds the first kind of object at which an action is done, in use, as it stands before
     /// someone at the origin who has its first slot.
-    pub fn furnish(&mut self, action: ActionId, facing: Vec2, village: &Simulation, looks: &Looks) {
+    pub fn furnish(
+        &mut self,
+        action: ActionId,
+        facing: Vec2,
+        village: &Simulation,
+        looks: &Looks,
+        bestiary: &Bestiary,
+    ) {
         let (kinds, objects) = (&village.scene().objects, village.settlement().objects.iter());
         let offering = objects.filter(|object| kinds[object.kind].actions.contains(&action));
         let Some(object) = offering.min_by_key(|object| object.kind) else { return };
         let (kind, slot) = (&kinds[object.kind], object.slots[0]);
+        self.animals = animals::at_slot(&kind.shape, facing, bestiary);
         let turn = Vec2::from_angle(slot.facing.angle_to(facing));
         let origin = lift(turn.rotate(object.position.point - slot.position.point), 0.0);
         let site = Site {

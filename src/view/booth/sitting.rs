@@ -7,6 +7,7 @@ use crate::{
     content::{Action, ActionId, ItemId, Scene},
     view::{
         Looks, Village,
+        animals::{Bestiary, Cast},
         figure::{Figure, Level},
         materials::Materials,
         people::{Activity, Actor, Appearance, Cue, Holding, Likeness},
@@ -110,6 +111,8 @@ fn arrange(
     repertoire: Res<Repertoire>,
     looks: Res<Looks>,
     figure: Res<Figure>,
+    bestiary: Res<Bestiary>,
+    mut cast: ResMut<Cast>,
 ) {
     fittings.iter().for_each(|fitting| commands.entity(fitting).despawn());
     let scene = village.simulation.scene();
@@ -136,9 +139,10 @@ fn arrange(
             other.cue = Some(cue);
             commands.spawn((Fitting, other));
         } else {
-            scenery.furnish(action, facing, &village.simulation, &looks);
+            scenery.furnish(action, facing, &village.simulation, &looks, &bestiary);
         }
     }
+    cast.0 = scenery.animals;
     if let Some(mesh) = scenery.solid.mesh() {
         let mesh = Mesh3d(meshes.add(mesh));
         commands.spawn((Fitting, mesh, materials.surface.clone(), NotShadowCaster));

@@ -238,7 +238,7 @@ impl Region {
 }
 
 /// A smooth path through points, with this many steps from each to the next.
-fn curve(path: &[Vec4], steps: usize) -> Vec<Vec4> {
+pub fn curve(path: &[Vec4], steps: usize) -> Vec<Vec4> {
     match CubicCardinalSpline::new_catmull_rom(path.to_vec()).to_curve() {
         Ok(curve) if path.len() > 2 => curve.iter_positions(steps * (path.len() - 1)).collect(),
         _ => path.to_vec(),
@@ -312,7 +312,7 @@ impl Clay {
         total
     }
 
-    fn bounds(&self) -> Aabb3d {
+    pub fn bounds(&self) -> Aabb3d {
         around(self.0.iter().map(|region| if region.on_arm { super::SPACE } else { region.bounds }))
     }
 }

@@ -3,15 +3,15 @@
 
 mod assembly;
 mod bones;
-mod clay;
+pub(super) mod clay;
 mod hands;
-mod limb;
+pub(super) mod limb;
 mod loft;
 mod manikin;
 mod part;
 mod shaping;
 mod skeleton;
-mod surface;
+pub(super) mod surface;
 mod wardrobe;
 
 use bevy::{math::bounding::Aabb3d, prelude::*};

@@ -1,16 +1,15 @@
-//! Where the scenery goes that the model knows nothing of: jars by walls, lamps and grazing beasts.
+//! Where the scenery goes that the model knows nothing of: jars by walls, and lamps.
 
 use bevy::prelude::*;
 
 use crate::{
-    content::{Ground, Id},
+    content::Id,
     settlement::{Building, BuildingId, Position, Quarter, Rect, Settlement, Surface},
     view::noise::Dice,
 };
 
 /// Metres from a wall to the middle of what leans on it; routes keep farther off than that.
 const FROM_WALL: f32 = 0.26;
-const GRAZERS: usize = 40;
 
 /// A shape of `objects.ron`, its place, and the way it faces.
 pub type Placed = (&'static str, Position, Vec2);
@@ -20,19 +19,6 @@ pub fn scatter(settlement: &Settlement, quarter: &Quarter) -> Vec<Placed> {
     let mut placed = Vec::new();
     for index in quarter.buildings.clone() {
         furnish(BuildingId::new(index), &settlement.buildings[index], &mut dice, &mut placed);
-    }
-    for pasture in quarter.districts.iter().filter(|district| district.ground == Ground::Pasture) {
-        for index in 0..GRAZERS {
-            // A sunflower's spiral keeps them apart.
-            let reach = 1.35 * pasture.radius * ((index as f32 + 0.5) / GRAZERS as f32).sqrt();
-            let point = pasture.centre
-                + Vec2::from_angle(index as f32 * 2.4) * reach
-                + dice.heading().xz() * 0.7;
-            let is_outward = (point - pasture.centre).dot(pasture.centre - quarter.centre) > 0.0;
-            if is_outward && settlement.is_open_ground(point, 1.0) {
-                placed.push(("grazer", Position::on_ground(point), Vec2::Y));
-            }
-        }
     }
     placed
 }

@@ -1,0 +1,134 @@
+//! Puts the cast on screen: a pool of entities, and a record for each in the buffer that
+//! `animal.wgsl` reads.
+
+use bevy::{
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    mesh::MeshTag,
+    prelude::*,
+    render::storage::ShaderBuffer,
+};
+use rayon::prelude::*;
+
+use super::{Animal, Bestiary, Sculpture, Species, bestiary::Part, rig::BONES, sculpture::LEVELS};
+use crate::view::{Eye, Quality, ViewSystems, materials::Materials};
+
+const MOST_DRAWN: usize = 384;
+/// A record has three colours, the growth of horns and of udder, and a dual quaternion a bone.
+const ROWS: usize = 5 + 2 * BONES;
+pub const RECORD_BYTES: usize = MOST_DRAWN * ROWS * size_of::<Vec4>();
+/// Metres, at low quality and for an animal of size 1, at which each level of detail ends.
+const RANGES: [f32; LEVELS] = [5.0, 16.0, 140.0];
+/// The size of the largest that is worth looking for.
+const LARGEST: f32 = 2.2;
+/// Within this many metres, something just outside the picture may cast a shadow into it.
+const SHADOW_RANGE: f32 = 40.0;
+const SHADOW_LENGTH: f32 = 5.0;
+
+pub fn plugin(app: &mut App) {
+    let bestiary = Bestiary::built_in().unwrap_or_else(|error| panic!("{error}"));
+    let t0 = std::time::Instant::now();
+    let sculpted: Vec<_> = (0..bestiary.species.len())
+        .into_par_iter()
+        .map(|index| Sculpture::levels(&bestiary.species[index]).map(|level| level.mesh()))
+        .collect();
+    eprintln!("TIMING {:?}", t0.elapsed());
+    let mut meshes = app.world_mut().resource_mut::<Assets<Mesh>>();
+    let stock = sculpted.into_iter().map(|levels| levels.map(|mesh| meshes.add(mesh))).collect();
+    app.insert_resource(bestiary)
+        .insert_resource(Stock(stock))
+        .init_resource::<Cast>()
+        .add_systems(Update, draw.in_set(ViewSystems::Animate));
+}
+
+/// The animals that may be in this frame.
+#[derive(Resource, Default)]
+pub struct Cast(pub Vec<Animal>);
+
+/// Each species' meshes.
+#[derive(Resource)]
+struct Stock(Vec<[Handle<Mesh>; LEVELS]>);
+
+/// An entity that draws whichever animal has its record.
+#[derive(Component)]
+#[require(
+    NoAutoAabb,
+    // Wide enough for every species in every posture.
+    Aabb::from_min_max(Vec3::new(-0.8, -0.6, -0.8), Vec3::new(0.8, 1.2, 0.8)),
+)]
+struct Puppet;
+
+/// Whether any animal within a ball, or its shadow, may be in the picture.
+pub fn may_see(centre: Vec3, radius: f32, eye: &Eye, quality: Quality) -> bool {
+    let distance = centre.distance(eye.position) - radius;
+    let shadow = if distance < SHADOW_RANGE { SHADOW_LENGTH } else { 0.0 };
+    distance < RANGES[LEVELS - 1] * LARGEST * quality.reach()
+        && eye.may_see(centre, radius + shadow)
+}
+
+fn draw(
+    mut commands: Commands,
+    mut puppets: Query<(&MeshTag, &mut Mesh3d, &mut Transform, &mut Visibility), With<Puppet>>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
+    cast: Res<Cast>,
+    stock: Res<Stock>,
+    bestiary: Res<Bestiary>,
+    materials: Res<Materials>,
+    eye: Res<Eye>,
+    quality: Res<Quality>,
+) {
+    let mut drawn: Vec<_> = (cast.0.iter())
+        .filter_map(|animal| {
+            let (at, size) = (animal.place.translation, animal.who.size);
+            let distance = at.distance(eye.position) / (size.max(1.0) * quality.reach() * eye.zoom);
+            let level = RANGES.iter().position(|range| distance < *range)?;
+            may_see(at, size, &eye, *quality).then_some((animal, level))
+        })
+        .collect();
+    drawn.sort_by_key(|(_, level)| *level);
+    drawn.truncate(MOST_DRAWN);
+    let mesh_of =
+        |&(animal, level): &(&Animal, usize)| Mesh3d(stock.0[animal.who.species.0][level].clone());
+
+    let mut pooled = 0;
+    for (tag, mut mesh, mut transform, mut visibility) in &mut puppets {
+        pooled += 1;
+        let part = drawn.get(tag.0 as usize / ROWS);
+        visibility.set_if_neq(part.map_or(Visibility::Hidden, |_| Visibility::Inherited));
+        if let Some(part) = part {
+            mesh.set_if_neq(mesh_of(part));
+            transform.set_if_neq(part.0.place);
+        }
+    }
+    for (index, part) in drawn.iter().enumerate().skip(pooled) {
+        let tag = MeshTag((index * ROWS) as u32);
+        commands.spawn((Puppet, tag, mesh_of(part), part.0.place, materials.hide.clone()));
+    }
+
+    if !drawn.is_empty()
+        && let Some(mut buffer) = buffers.get_mut(&materials.herds)
+    {
+        let records =
+            drawn.iter().flat_map(|(animal, _)| record(animal, bestiary.get(animal.who.species)));
+        let rows: Vec<[f32; 4]> = records.map(Vec4::into).collect();
+        let mut bytes = bytemuck::cast_slice(&rows).to_vec();
+        // A buffer that keeps its size is rewritten in place, so the material stays bound to it.
+        bytes.resize(RECORD_BYTES, 0);
+        buffer.data = Some(bytes);
+    }
+}
+
+fn record(animal: &Animal, species: &Species) -> impl Iterator<Item = Vec4> + use<> {
+    let (who, coat) = (animal.who, &species.coats[animal.who.coat]);
+    let luck = (who.salt % 256) as f32 / 256.0;
+    let looks = [
+        (coat.main.0 * (0.85 + 0.3 * luck)).extend(species.shag),
+        coat.dark.0.extend(luck),
+        coat.pale.0.extend(coat.pied),
+        species.root(Part::Horn).extend(who.horns),
+        species.root(Part::Udder).extend(who.udder),
+    ];
+    looks.into_iter().chain(animal.bones(species).into_iter().flat_map(|bone| {
+        let dual = Quat::from_vec4(bone.translation.extend(0.0) * 0.5) * bone.rotation;
+        [bone.rotation, dual].map(Vec4::from)
+    }))
+}

@@ -1,0 +1,164 @@
+//! Bands of animals that graze their way round a circuit of open ground. The leader moves on, the
+//! rest follow in turn, and all stop to feed; so none ever overtakes another.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use super::{
+    Animal, Bestiary, Individual,
+    bestiary::{Haunt, Herd},
+    fauna::Moment,
+    trail::{Gait, Trail, Walk},
+};
+use crate::{
+    content::{DAY, Ground},
+    settlement::{Quarter, Settlement},
+    view::noise::{Dice, lattice},
+};
+
+/// Places tried for each band, ever farther from its haunt.
+const TRIES: usize = 240;
+const CORNERS: usize = 24;
+/// In units of a species' size: the room that a body needs round its middle, the distance between
+/// files, the distance between neighbours in a file, and the usual move.
+const BODY: f32 = 0.62;
+const FILES: f32 = 0.8;
+const SPACING: f32 = 1.75;
+const MOVE: f32 = 1.3;
+/// Metres that they keep from the water.
+const BANK: f32 = 2.0;
+/// For a species of size 1: seconds from one move to the next, and for a cycle of the legs.
+const ROUND: f32 = 24.0;
+const CYCLE: f32 = 0.95;
+/// The share of a round over which a band sets off.
+const STRAGGLE: f32 = 0.62;
+
+pub struct Band {
+    centre: Vec2,
+    /// No part of any member is ever farther from the centre.
+    reach: f32,
+    trail: Trail,
+    /// Of its largest species.
+    size: f32,
+    members: Vec<Member>,
+    salt: u32,
+}
+
+struct Member {
+    who: Individual,
+    /// Metres behind the leader, and to the right of the trail.
+    behind: f32,
+    aside: f32,
+    /// The share of a round that it waits before it follows.
+    delay: f32,
+}
+
+pub fn settle(
+    quarter: &Quarter,
+    settlement: &Settlement,
+    bestiary: &Bestiary,
+    dice: &mut Dice,
+) -> Vec<Band> {
+    let mut bands: Vec<Band> = Vec::new();
+    for herd in &bestiary.herds {
+        let Some((middle, inner, outer)) = range(herd.haunt, quarter) else { continue };
+        let sizes = herd.species.iter().map(|name| bestiary.get(bestiary.id(name)).size);
+        let size = sizes.fold(0.0, f32::max);
+        let files = if herd.head > 2 { 2 } else { 1 };
+        let margin = size * (BODY + FILES * 0.6 * (files - 1) as f32);
+        let is_free = |point: Vec2| {
+            let mut fields = quarter.districts.iter().filter(|near| near.ground == Ground::Field);
+            settlement.terrain.shore_distance(point) > BANK + margin
+                && fields.all(|field| field.centre.distance(point) > field.radius)
+                && settlement.is_open_ground(point, margin)
+        };
+        for _ in 0..herd.bands {
+            let reach = herd.radius + margin;
+            let found = (0..TRIES).find_map(|tried| {
+                let out = inner.lerp(outer, tried as f32 / TRIES as f32);
+                let centre = middle + dice.heading().xz() * out;
+                let corners = circuit(centre, herd.radius, dice);
+                let is_apart = |other: &Band| other.centre.distance(centre) > other.reach + reach;
+                (bands.iter().all(is_apart) && corners.into_iter().all(is_free))
+                    .then(|| (centre, Trail::closed(&corners)))
+            });
+            if let Some((centre, trail)) = found {
+                // The leader may be a whole move ahead, and must not run into the last.
+                let ranks = (trail.length() / size - 1.6 * MOVE) / SPACING;
+                let head = herd.head.min(files * (ranks as usize).max(1));
+                let members = muster(herd, (head, files), size, bestiary, dice);
+                let salt = members.first().map_or(0, |leader| leader.who.salt);
+                bands.push(Band { centre, reach, trail, size, members, salt });
+            }
+        }
+    }
+    bands
+}
+
+/// The middle of a haunt, and the least and most metres from it to a circuit's centre.
+fn range(haunt: Haunt, quarter: &Quarter) -> Option<(Vec2, f32, f32)> {
+    match haunt {
+        Haunt::On(ground) => (quarter.districts.iter())
+            .filter(|district| district.ground == ground)
+            .max_by(|a, b| a.radius.total_cmp(&b.radius))
+            .map(|district| (district.centre, 0.0, district.radius + 28.0)),
+        Haunt::Edge => Some((quarter.centre, 0.85 * quarter.radius, quarter.radius + 20.0)),
+        Haunt::Lanes => Some((quarter.centre, 0.1 * quarter.radius, quarter.radius)),
+    }
+}
+
+/// An uneven ring within `radius`, run either way.
+fn circuit(centre: Vec2, radius: f32, dice: &mut Dice) -> [Vec2; CORNERS] {
+    let (oval, dent, way) = (dice.angle(), dice.angle(), dice.angle().signum());
+    std::array::from_fn(|corner| {
+        let angle = way * TAU * corner as f32 / CORNERS as f32;
+        let out = 0.82 + 0.11 * (2.0 * angle + oval).sin() + 0.06 * (3.0 * angle + dent).sin();
+        centre + Vec2::from_angle(angle) * radius * out
+    })
+}
+
+fn muster(
+    herd: &Herd,
+    (head, files): (usize, usize),
+    size: f32,
+    bestiary: &Bestiary,
+    dice: &mut Dice,
+) -> Vec<Member> {
+    let member = |index: usize| {
+        let who = Individual::new(&herd.species, bestiary, dice);
+        let is_young = index > 0 && dice.between(0.0, 1.0) < herd.young;
+        let file = (index % files) as f32 - (files - 1) as f32 / 2.0;
+        Member {
+            who: if is_young { who.young() } else { who },
+            behind: size * (SPACING * index as f32 / files as f32 + dice.about(0.15)),
+            aside: size * FILES * file * dice.between(0.75, 1.2),
+            delay: STRAGGLE * (index as f32 + dice.between(0.0, 0.8)) / head as f32,
+        }
+    };
+    (0..head).map(member).collect()
+}
+
+impl Band {
+    pub(super) fn at<'a>(&'a self, now: &'a Moment) -> impl Iterator<Item = Animal> + 'a {
+        let seen =
+            if now.may_see_ground(self.centre, self.reach) { &self.members[..] } else { &[] };
+        // Whole rounds fill the day, so that night finds everyone standing, and dawn moves them on.
+        let usual = ROUND * self.size.sqrt() * (1.0 + 0.4 * lattice(IVec2::ONE, self.salt));
+        let daily = (now.daytime / f64::from(usual)).floor();
+        let today = (now.awake / f64::from(usual)).clamp(0.0, daily);
+        let rounds = (now.clock / DAY as f64).floor() * daily + today;
+        let uneven = |round: f64| 0.6 * lattice(IVec2::new(round as i32, 2), self.salt);
+        let (round, pace) = (rounds.floor(), MOVE * self.size);
+        let start = (round * f64::from(pace) % f64::from(self.trail.length())) as f32;
+        let (from, to) = (start + pace * uneven(round), start + pace * (1.0 + uneven(round + 1.0)));
+        seen.iter().map(move |&Member { who, behind, aside, delay }| {
+            let walk = Walk::new(from - behind, to - behind, who.stride(now.bestiary), Gait::Walk);
+            let pace = (CYCLE * who.size.sqrt()).min((1.0 - STRAGGLE) * usual / walk.cycles);
+            let walk = walk.after((rounds.fract() as f32 - delay) * usual / pace);
+            let species = now.bestiary.get(who.species);
+            Animal::walking(who, species, (&self.trail, aside), walk, now.seconds, &now.ground())
+                .resting(now.sleep(&who))
+        })
+    }
+}
