@@ -176,7 +176,7 @@ fn herons_stand_in_the_shallows_and_nothing_unseen_is_worked_out() {
     let herons = farm.all("heron");
     assert!(!herons.is_empty());
     for heron in herons {
-        assert!((0.05..0.3).contains(&(WATER_LEVEL - heron.place.translation.y)), "{heron:?}");
+        assert!((0.05..0.4).contains(&(WATER_LEVEL - heron.place.translation.y)), "{heron:?}");
     }
     let noon = (12 * HOUR) as f64;
     assert!(farm.fauna.at(noon, &farm.simulation, &farm.bestiary, &|_, _| false).is_empty());

@@ -34,10 +34,7 @@ pub struct Bestiary {
 
 impl Bestiary {
     pub fn built_in() -> Result<Self, LooksError> {
-        Self::parse(&crate::view::looks::dev(
-            FILE,
-            include_str!("../../../assets/looks/animals.ron"),
-        ))
+        Self::parse(include_str!("../../../assets/looks/animals.ron"))
     }
 
     pub fn parse(text: &str) -> Result<Self, LooksError> {
@@ -111,8 +108,9 @@ pub struct Legs {
     pub(super) fore: [Vec3; 3],
     pub(super) hind: [Vec3; 3],
     pub(super) stride: f32,
-    /// How far the body sinks to lie down, and how far ahead the forefeet then are.
-    pub(super) lying: Vec2,
+    /// How far the body sinks to lie down, how far ahead the forefeet then are, and the radians
+    /// by which the chest is raised.
+    pub(super) lying: Vec3,
     /// The hinge of a foreleg is an elbow, which bends back, and not a knee.
     #[serde(default)]
     pub(super) elbows: bool,

@@ -14,11 +14,12 @@ use crate::{
 };
 
 /// Places tried for water, out to so many metres beyond the houses.
-const TRIES: usize = 200;
+const TRIES: usize = 300;
 const FARTHEST: f32 = 160.0;
-/// Metres of water that a wader stands in, and that it keeps from people's things.
-const WADING: f32 = 0.14;
-const SHYNESS: f32 = 4.0;
+/// Metres of water that a wader stands in, and that it keeps from people's things and other waders.
+const WADING: f32 = 0.32;
+const SHYNESS: f32 = 3.0;
+const TERRITORY: f32 = 8.0;
 /// At dusk a flock leaves for a roost so many metres away, over so many seconds on screen.
 const ROOST: f32 = 700.0;
 const LEAVING: f32 = 160.0;
@@ -26,11 +27,16 @@ const LEAVING: f32 = 160.0;
 const SPACING: f32 = 1.5;
 const GRAVITY: f32 = 9.8;
 
-/// Some water near a quarter, deeper than a wader stands in.
-fn find_water(quarter: &Quarter, settlement: &Settlement, dice: &mut Dice) -> Option<Vec2> {
-    let out = |tried: usize| quarter.radius + FARTHEST * (0.1 + tried as f32 / TRIES as f32);
+/// Some water at least `beyond` metres outside the houses, deeper than a wader stands in.
+fn find_water(
+    beyond: f32,
+    quarter: &Quarter,
+    settlement: &Settlement,
+    dice: &mut Dice,
+) -> Option<Vec2> {
+    let out = |tried: usize| quarter.radius + beyond + FARTHEST * tried as f32 / TRIES as f32;
     (0..TRIES)
-        .map(|tried| quarter.centre + dice.heading().xz() * out(tried) * dice.between(1.0, 1.6))
+        .map(|tried| quarter.centre + dice.heading().xz() * out(tried))
         .find(|point| settlement.terrain.height(*point) < WATER_LEVEL - WADING)
 }
 
@@ -52,7 +58,10 @@ impl Flight {
         dice: &mut Dice,
     ) -> Vec<Self> {
         let flights = bestiary.flocks.iter().enumerate().filter_map(|(index, flock)| {
-            let centre = lift(find_water(quarter, settlement, dice)?, WATER_LEVEL + flock.height);
+            let centre = lift(
+                find_water(0.8 * flock.radius, quarter, settlement, dice)?,
+                WATER_LEVEL + flock.height,
+            );
             let start = dice.between(0.0, 60.0);
             let bird = |rank: usize| {
                 let who = Individual::new(&flock.species, bestiary, dice);
@@ -116,13 +125,15 @@ impl Wading {
         let mut waders: Vec<Self> = Vec::new();
         for wader in &bestiary.waders {
             for _ in 0..wader.count {
-                let found = (0..8).find_map(|_| {
-                    let point =
-                        shallows(find_water(quarter, settlement, dice)?, quarter, settlement);
-                    let things = settlement.objects[quarter.objects.clone()].iter();
-                    let mut others = (things.map(|object| object.footprint.nearest(point)))
-                        .chain(waders.iter().map(|other| other.point));
-                    others.all(|other| other.distance(point) > SHYNESS).then_some(point)
+                let found = (0..TRIES / 10).find_map(|tried| {
+                    let deep = find_water(SHYNESS * tried as f32, quarter, settlement, dice)?;
+                    let point = shallows(deep, dice.heading().xz(), settlement)?;
+                    let is_alone =
+                        waders.iter().all(|other| other.point.distance(point) > TERRITORY);
+                    let mut things = settlement.objects[quarter.objects.clone()].iter();
+                    let is_quiet =
+                        things.all(|object| !object.footprint.grown(SHYNESS).contains(point));
+                    (is_alone && is_quiet).then_some(point)
                 });
                 let who = Individual::new(&wader.species, bestiary, dice);
                 waders.extend(found.map(|point| Self { who, point, facing: dice.heading().xz() }));
@@ -146,12 +157,8 @@ impl Wading {
     }
 }
 
-/// Where the water is just deep enough to wade in, between some that is deeper and the houses.
-fn shallows(deep: Vec2, quarter: &Quarter, settlement: &Settlement) -> Vec2 {
-    let halve = |(deep, dry): (Vec2, Vec2), _| {
-        let middle = deep.midpoint(dry);
-        let is_deep = settlement.terrain.height(middle) < WATER_LEVEL - WADING;
-        if is_deep { (middle, dry) } else { (deep, middle) }
-    };
-    (0..14).fold((deep, quarter.centre), halve).0
+/// Where the water is just deep enough to wade in, going one way from some that is deeper.
+fn shallows(deep: Vec2, way: Vec2, settlement: &Settlement) -> Option<Vec2> {
+    let mut steps = (0..TRIES).map(|step| deep + way * 0.15 * step as f32);
+    steps.find(|point| settlement.terrain.height(*point) > WATER_LEVEL - WADING)
 }

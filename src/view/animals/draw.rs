@@ -26,12 +26,10 @@ const SHADOW_LENGTH: f32 = 5.0;
 
 pub fn plugin(app: &mut App) {
     let bestiary = Bestiary::built_in().unwrap_or_else(|error| panic!("{error}"));
-    let t0 = std::time::Instant::now();
     let sculpted: Vec<_> = (0..bestiary.species.len())
         .into_par_iter()
         .map(|index| Sculpture::levels(&bestiary.species[index]).map(|level| level.mesh()))
         .collect();
-    eprintln!("TIMING {:?}", t0.elapsed());
     let mut meshes = app.world_mut().resource_mut::<Assets<Mesh>>();
     let stock = sculpted.into_iter().map(|levels| levels.map(|mesh| meshes.add(mesh))).collect();
     app.insert_resource(bestiary)

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Places tried for each band, ever farther from its haunt.
-const TRIES: usize = 240;
+const TRIES: usize = 300;
 const CORNERS: usize = 24;
 /// In units of a species' size: the room that a body needs round its middle, the distance between
 /// files, the distance between neighbours in a file, and the usual move.
@@ -28,6 +28,8 @@ const SPACING: f32 = 1.75;
 const MOVE: f32 = 1.3;
 /// Metres that they keep from the water.
 const BANK: f32 = 2.0;
+/// Metres of grazing beyond the houses and the pasture: each is tried if the last has no room.
+const COMMONS: [f32; 4] = [7.0, 10.0, 14.0, 28.0];
 /// For a species of size 1: seconds from one move to the next, and for a cycle of the legs.
 const ROUND: f32 = 24.0;
 const CYCLE: f32 = 0.95;
@@ -67,20 +69,21 @@ pub fn settle(
         let size = sizes.fold(0.0, f32::max);
         let files = if herd.head > 2 { 2 } else { 1 };
         let margin = size * (BODY + FILES * 0.6 * (files - 1) as f32);
-        let is_free = |point: Vec2| {
-            let mut fields = quarter.districts.iter().filter(|near| near.ground == Ground::Field);
+        let is_free = |point: Vec2, common: f32| {
             settlement.terrain.shore_distance(point) > BANK + margin
-                && fields.all(|field| field.centre.distance(point) > field.radius)
+                && is_common(point, common, quarter)
                 && settlement.is_open_ground(point, margin)
         };
+        let tries =
+            || COMMONS.into_iter().flat_map(|common| (0..TRIES).map(move |at| (common, at)));
         for _ in 0..herd.bands {
             let reach = herd.radius + margin;
-            let found = (0..TRIES).find_map(|tried| {
-                let out = inner.lerp(outer, tried as f32 / TRIES as f32);
+            let found = tries().find_map(|(common, tried)| {
+                let out = inner.lerp(outer + common, tried as f32 / TRIES as f32);
                 let centre = middle + dice.heading().xz() * out;
                 let corners = circuit(centre, herd.radius, dice);
                 let is_apart = |other: &Band| other.centre.distance(centre) > other.reach + reach;
-                (bands.iter().all(is_apart) && corners.into_iter().all(is_free))
+                (bands.iter().all(is_apart) && corners.into_iter().all(|at| is_free(at, common)))
                     .then(|| (centre, Trail::closed(&corners)))
             });
             if let Some((centre, trail)) = found {
@@ -96,14 +99,24 @@ pub fn settle(
     bands
 }
 
-/// The middle of a haunt, and the least and most metres from it to a circuit's centre.
+/// Whether a point is within `common` metres of the houses or a pasture, and not in a field.
+fn is_common(point: Vec2, common: f32, quarter: &Quarter) -> bool {
+    let within = |ground: Ground, margin: f32| {
+        let mut districts = quarter.districts.iter().filter(|district| district.ground == ground);
+        districts.any(|district| district.centre.distance(point) < district.radius + margin)
+    };
+    (quarter.centre.distance(point) < quarter.radius + common || within(Ground::Pasture, common))
+        && !within(Ground::Field, 0.0)
+}
+
+/// The middle of a haunt, and the metres from it at which it begins and ends.
 fn range(haunt: Haunt, quarter: &Quarter) -> Option<(Vec2, f32, f32)> {
     match haunt {
         Haunt::On(ground) => (quarter.districts.iter())
             .filter(|district| district.ground == ground)
             .max_by(|a, b| a.radius.total_cmp(&b.radius))
-            .map(|district| (district.centre, 0.0, district.radius + 28.0)),
-        Haunt::Edge => Some((quarter.centre, 0.85 * quarter.radius, quarter.radius + 20.0)),
+            .map(|district| (district.centre, 0.0, 1.5 * district.radius)),
+        Haunt::Edge => Some((quarter.centre, 0.85 * quarter.radius, quarter.radius)),
         Haunt::Lanes => Some((quarter.centre, 0.1 * quarter.radius, quarter.radius)),
     }
 }

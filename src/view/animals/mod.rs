@@ -56,7 +56,6 @@ fn gather(
     for (quarter, fauna) in simulation.settlement().quarters.iter().zip(&faunas.0) {
         if quarter.centre.distance(eye.position.xz()) < NEAR * quality.reach().sqrt() {
             let fauna = fauna.get_or_init(|| Fauna::of(quarter, simulation, &bestiary));
-            if std::env::var("LIST").is_ok() { for a in fauna.at(village.seconds(), simulation, &bestiary, &|_, _| true) { let (p, f) = (a.place.translation, a.place.rotation * Vec3::Z); eprintln!("A {} {:.2} {:.2} {:.2} {:.2} {:.2} {:.2} {:.2} {:.2} {:.2}", bestiary.species.get_index(a.who.species.0).unwrap().0, p.x, p.y, p.z, f.x, f.z, a.who.size, a.feeding, a.vigour, a.lying); } } // TEMP
             cast.0.extend(fauna.at(village.seconds(), simulation, &bestiary, &may_see));
         }
     }

@@ -40,7 +40,8 @@ impl Animal {
             let bob = self.vigour * 0.005 * (2.0 + (2.0 * self.phase).sin());
             let breath = 0.002 * (1.0 + self.wave(0.35));
             // It goes down at the front first.
-            let tip = FEEDING_TIP * self.feeding + 0.25 * (PI * self.lying).sin();
+            let tip = FEEDING_TIP * self.feeding + 0.25 * (PI * self.lying).sin()
+                - legs.lying.z * self.lying;
             let roll = 0.025 * self.vigour * self.phase.sin();
             bones[TRUNK] =
                 about(legs.hind[0].with_x(0.0), Quat::from_euler(EulerRot::YXZ, 0.0, tip, roll));
@@ -70,7 +71,7 @@ impl Animal {
         let modelled @ [root, hinge, fetlock] = legs.joints(limb);
         let (standing, swung) = self.steps.map_or((fetlock, 0.0), |steps| steps[limb]);
         let (bulge, tucked, curl) = if limb < 2 {
-            let curl = if legs.lying.y > 0.1 { -1.2 } else { 1.5 };
+            let curl = if legs.lying.y > 0.0 { -1.2 } else { 1.5 };
             let bulge = if legs.elbows { Vec3::NEG_Z } else { Vec3::Z };
             (bulge, Vec3::new(1.3 * root.x, 0.03, root.z + legs.lying.y), curl)
         } else {
@@ -78,9 +79,12 @@ impl Animal {
         };
         let target = standing.lerp(tucked, self.lying);
         let root_now = moved(bones[TRUNK], root) + Vec3::Z * SHOULDER_PLAY * (standing - fetlock).z;
-        // The shoulder gives, so that a hoof never falls short of its footprint.
+        // The shoulder gives, so that a hoof never falls short of its footprint, and a leg that
+        // bears weight does not buckle when the body dips.
         let span = root.distance(hinge) + hinge.distance(fetlock) - 0.001;
-        let root_now = target + (root_now - target).clamp_length_max(span);
+        let folded = self.lying.max(0.2 * (PI * swung).sin());
+        let least = (root.distance(fetlock) * (1.0 - folded)).clamp(0.0, span);
+        let root_now = target + (root_now - target).clamp_length(least, span);
         let leg = Limb::reach(modelled, bulge, root_now, target, bulge);
         let flick =
             Quat::from_rotation_x(0.9 * self.vigour * (PI * swung).sin() + curl * self.lying);

@@ -19,6 +19,8 @@ use crate::{
 const REACH: f32 = 1.0;
 /// The shares of its path at which a visitor stops to feed.
 const STOPS: [f32; 7] = [0.0, 0.34, 0.42, 0.5, 0.58, 0.66, 1.0];
+/// How far under the ground a visitor starts, in units of its size.
+const SUNK: f32 = 0.55;
 /// Cycles of the legs a second.
 const TROTTING: f32 = 2.2;
 const WALKING: f32 = 1.0;
@@ -138,10 +140,12 @@ impl Caller {
         let walk = walk.after((gone - share * lasts) * rate + share * walk.cycles);
         now.may_see_ground(object.position.point, length).then(|| {
             let (species, way) = (now.bestiary.get(self.who.species), (&self.trail, 0.0));
-            // It rises from where it lay hidden, and sinks there again.
-            let hidden = ramp(0.6, 0.0, walk.metres().min(length - walk.metres()));
-            Animal::walking(self.who, species, way, walk, now.seconds, &now.ground())
-                .resting(hidden)
+            // It heaves itself out of the mud, and sinks there again, so that it never pops.
+            let hidden = ramp(0.9, 0.0, walk.metres().min(length - walk.metres()));
+            let mut animal =
+                Animal::walking(self.who, species, way, walk, now.seconds, &now.ground());
+            animal.place.translation.y -= SUNK * self.who.size * hidden * hidden;
+            animal.resting(hidden)
         })
     }
 }
