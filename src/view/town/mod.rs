@@ -5,9 +5,9 @@ mod house;
 mod masonry;
 mod objects;
 mod reading;
-mod yards;
 mod reed_house;
 mod shrine;
+mod yards;
 
 use std::collections::BTreeMap;
 
@@ -18,11 +18,11 @@ use super::{
     Eye, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
     sketch::Sketch,
 };
-pub use reading::Reading;
 use crate::{
     content::Form,
     settlement::{Building, Quarter},
 };
+pub use reading::Reading;
 
 /// Metres from a quarter's houses within which it has objects and people, at low quality.
 const NEAR: f32 = 150.0;

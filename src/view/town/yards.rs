@@ -70,7 +70,7 @@ pub fn scatter(settlement: &Settlement, quarter: &Quarter) -> Vec<Placed> {
             _ => {}
         }
     }
-    let houses = quarter.buildings.len();
+    let houses = quarter.homes.len();
     for (piece, each, beyond) in
         [(MIDDEN, 1, 8.0), (IN_YARD, 8, 6.0), (LAID_OUT, 7, 10.0), (LITTER, 36, 18.0)]
     {
