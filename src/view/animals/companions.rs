@@ -96,7 +96,10 @@ impl Follower {
     fn waiting_place(&self, owner: Position, settlement: &Settlement) -> Option<(Vec2, Vec2)> {
         let near = match owner.surface {
             Surface::Ground => owner.point,
-            Surface::Room(house, _) | Surface::Stairs(house) | Surface::Roof(house) => {
+            Surface::Room(house, _)
+            | Surface::Stairs(house)
+            | Surface::Roof(house)
+            | Surface::Platform(house) => {
                 let mut doors = settlement.building(house).doors.iter();
                 doors.find(|door| door.from.is_none()).map(|door| door.centre - door.inward)?
             }

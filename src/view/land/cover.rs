@@ -190,7 +190,8 @@ impl Cover {
             marks,
             settled: ramp(4.0, -6.0, from_centre - quarter.radius + ragged)
                 .max(0.8 * within(Some(Ground::Yard), -1.0)),
-            pasture: within(Some(Ground::Pasture), 2.0),
+            pasture: within(Some(Ground::Pasture), 2.0)
+                .max(0.7 * within(Some(Ground::Pasture), 22.0)),
             tilled: within(Some(Ground::Field), -1.0),
             clay: within(Some(Ground::Clay), 0.0),
             outlying,

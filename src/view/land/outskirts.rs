@@ -4,11 +4,16 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::settlement::{Quarter, Settlement};
+use crate::{
+    content::Ground,
+    settlement::{District, Quarter, Settlement},
+};
 
 const SECTORS: usize = 24;
 /// Metres beyond a district's edge that are still the village's.
 const VERGE: f32 = 5.0;
+/// The same for a pasture, from which herds stray.
+const GRAZING: f32 = 34.0;
 
 /// How far each quarter reaches in each direction.
 pub struct Outskirts(Vec<(Vec2, [f32; SECTORS])>);
@@ -20,7 +25,7 @@ impl Outskirts {
             let houses =
                 settlement.buildings[quarter.buildings.clone()].iter().map(|it| it.outline);
             let discs = (objects.chain(houses).map(|rect| (rect.centre, rect.half.length())))
-                .chain(quarter.districts.iter().map(|at| (at.centre, at.radius + VERGE)));
+                .chain(quarter.districts.iter().map(|at| (at.centre, at.radius + verge(at))));
             // A walk between two places stays within the hull round them all.
             let mut reaches = [0.0_f32; SECTORS];
             for (centre, radius) in discs {
@@ -42,6 +47,10 @@ impl Outskirts {
             DIRECTIONS.iter().zip(reaches).map(|(out, reach)| (point - centre).dot(*out) - reach);
         past.fold(f32::MIN, f32::max)
     }
+}
+
+fn verge(district: &District) -> f32 {
+    if district.ground == Ground::Pasture { GRAZING } else { VERGE }
 }
 
 fn direction(sector: usize) -> Vec2 {

@@ -19,7 +19,7 @@ impl Reading<'_> {
         let object = self.simulation.settlement().object(id);
         let house = match object.position.surface {
             Surface::Room(house, _) | Surface::Roof(house) | Surface::Stairs(house) => Some(house),
-            Surface::Ground => None,
+            Surface::Ground | Surface::Platform(_) => None,
         };
         let is_shared = self.simulation.scene().site.shared_stores;
         let (mut total, mut homes, mut last_home) = (0, 0, None);
