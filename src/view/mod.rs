@@ -1,11 +1,13 @@
 //! The village in three dimensions. It reads the model and advances its clock, and changes nothing
 //! else in it.
 
+pub mod animals;
 pub mod booth;
 mod controls;
 mod daylight;
 pub mod figure;
 mod finishes;
+mod friezes;
 mod grid;
 mod land;
 mod lettering;
@@ -33,8 +35,9 @@ use bevy::{
 };
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 
-pub use looks::{Looks, LooksError, Stance};
+pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
 pub use quality::{Adapter, Quality};
+pub use town::Reading;
 pub use viewpoints::{ViewError, Viewpoint};
 pub use village::{Pace, Playback, Selection, Village};
 pub use visitor::Visitor;
@@ -92,6 +95,7 @@ impl Setting {
                 materials::plugin,
                 daylight::plugin,
                 people::plugin,
+                animals::drawing_plugin,
             ));
         visitor::spawn_camera(app.world_mut(), target);
     }
@@ -121,6 +125,7 @@ impl Spectacle for Opening {
             land::plugin,
             town::plugin,
             residents::plugin,
+            animals::plugin,
         ));
         if is_window {
             app.add_plugins(controls::plugin);

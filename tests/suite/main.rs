@@ -1,5 +1,7 @@
 //! Every integration test, in one binary so that Bevy is linked once.
 
+#[cfg(feature = "view")]
+mod animals;
 mod behaviour;
 mod buildings;
 mod command_line;
@@ -23,6 +25,8 @@ mod settlement;
 mod site_plans;
 mod site_sweep;
 mod support;
+#[cfg(feature = "view")]
+mod things;
 mod trade;
 mod village;
 #[cfg(all(feature = "view", target_os = "linux"))]

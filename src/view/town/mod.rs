@@ -4,8 +4,10 @@ mod clutter;
 mod house;
 mod masonry;
 mod objects;
+mod reading;
 mod reed_house;
 mod shrine;
+mod yards;
 
 use std::collections::BTreeMap;
 
@@ -13,13 +15,14 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::{
-    Eye, Looks, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
+    Eye, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
     sketch::Sketch,
 };
 use crate::{
     content::Form,
     settlement::{Building, Quarter},
 };
+pub use reading::Reading;
 
 /// Metres from a quarter's houses within which it has objects and people, at low quality.
 const NEAR: f32 = 150.0;
@@ -30,7 +33,7 @@ const SLACK: f32 = 25.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Built>()
-        .add_systems(Update, build_quarters.in_set(ViewSystems::Stream))
+        .add_systems(Update, (build_quarters, objects::model).chain().in_set(ViewSystems::Stream))
         .add_systems(Update, objects::show_state.in_set(ViewSystems::Show));
 }
 
@@ -62,7 +65,6 @@ struct Built(BTreeMap<usize, (Presence, Entity)>);
 struct Workshop<'a> {
     meshes: &'a mut Assets<Mesh>,
     materials: &'a Materials,
-    looks: &'a Looks,
     figure: &'a Figure,
     village: &'a Village,
 }
@@ -72,19 +74,13 @@ fn build_quarters(
     mut built: ResMut<Built>,
     mut meshes: ResMut<Assets<Mesh>>,
     materials: Res<Materials>,
-    looks: Res<Looks>,
     figure: Res<Figure>,
     village: Res<Village>,
     eye: Res<Eye>,
     quality: Res<Quality>,
 ) {
-    let mut workshop = Workshop {
-        meshes: &mut meshes,
-        materials: &materials,
-        looks: &looks,
-        figure: &figure,
-        village: &village,
-    };
+    let mut workshop =
+        Workshop { meshes: &mut meshes, materials: &materials, figure: &figure, village: &village };
     for (index, quarter) in village.simulation.settlement().quarters.iter().enumerate() {
         let distance = quarter.centre.distance(eye.position.xz()) - quarter.radius;
         let wanted = Presence::at(distance, *quality);
