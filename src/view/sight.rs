@@ -2,12 +2,23 @@
 
 use bevy::prelude::*;
 
-use crate::settlement::{Building, Settlement};
+use crate::settlement::{Building, Object, Settlement};
 
-/// Whether no wall or roof stands between two points.
+/// A solid object that is this many times longer than it is thick is a screen, and of this height.
+const SCREEN: (f32, f32) = (3.0, 1.9);
+
+/// Whether no wall, roof or screen stands between two points.
 pub fn is_in_sight(settlement: &Settlement, from: Vec3, to: Vec3) -> bool {
     let quarter = &settlement.quarters[settlement.quarter_at(to.xz()).index()];
+    let is_behind = |object: &Object| {
+        object.core.is_some_and(|core| {
+            core.half.x > SCREEN.0 * core.half.y
+                && core.is_crossed(from.xz(), to.xz())
+                && from.y.max(to.y) < settlement.locate(object.position).y + SCREEN.1
+        })
+    };
     !settlement.buildings[quarter.buildings.clone()].iter().any(|house| hides(house, from, to))
+        && !settlement.objects[quarter.objects.clone()].iter().any(is_behind)
 }
 
 fn hides(house: &Building, from: Vec3, to: Vec3) -> bool {
