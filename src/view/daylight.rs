@@ -175,7 +175,8 @@ fn gather_fires(
     for (index, (distance, fire)) in burning.into_iter().enumerate() {
         let flicker = 0.8 + 0.4 * smooth(Vec2::new(daylight.seconds * 7.0, fire.position.x), 0);
         // Exposure changes far less from night to day than real light does; fires make up the rest.
-        let dimming = if fire.indoors { 0.45 } else { 0.2 }.lerp(1.0, daylight.night);
+        let (by_day, by_night) = if fire.indoors { (0.4, 0.45) } else { (0.2, 1.0) };
+        let dimming = by_day.lerp(by_night, daylight.night);
         let strength = fire.strength * flicker * dimming * ramp(cut_off, 0.85 * cut_off, distance);
         daylight.fires[index] =
             fire.position.extend(if fire.indoors { -strength } else { strength });
