@@ -1,6 +1,7 @@
 // Beasts and birds: shared meshes, skinned and coloured from one record each. animals/draw.rs lays
 // the records out, and animals/sculpture.rs the vertices.
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
+#import ubaid::skinning::{moved, turned}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> records: array<vec4<f32>>;
 
@@ -26,10 +27,6 @@ struct Posed {
     normal: vec3<f32>,
 }
 
-fn turned(turn: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
-    return point + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);
-}
-
 // Bones are blended as dual quaternions, which keep the volume of a lowered neck.
 fn posed(vertex: Vertex, record: u32) -> Posed {
     let growth = records[record + PALE + u32(vertex.tone.w)];
@@ -50,10 +47,9 @@ fn posed(vertex: Vertex, record: u32) -> Posed {
     let size = inverseSqrt(dot(real, real));
     real *= size;
     dual *= size;
-    let shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     let model = mesh_functions::get_world_from_local(vertex.instance);
     return Posed(
-        (model * vec4(turned(real, grown) + shift, 1.0)).xyz,
+        (model * vec4(moved(real, dual, grown), 1.0)).xyz,
         (model * vec4(turned(real, vertex.normal), 0.0)).xyz,
     );
 }

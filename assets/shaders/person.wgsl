@@ -2,6 +2,7 @@
 // the records out, and figure/assembly.rs the vertices. Near people have OWN_SHAPE, and
 // the nearest are also PAINTED.
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
+#import ubaid::skinning::{moved, turned}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> crowd: array<vec4<u32>>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var<storage, read> nudges: array<vec4<u32>>;
@@ -30,14 +31,6 @@ struct Posed {
 
 fn row(index: u32) -> vec4<f32> {
     return bitcast<vec4<f32>>(crowd[index]);
-}
-
-fn turned(turn: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
-    return point + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);
-}
-
-fn moved(real: vec4<f32>, dual: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
-    return turned(real, point) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
 }
 
 // Bones are blended as dual quaternions, which keep the volume of a bent knee or a turned wrist.

@@ -23,6 +23,11 @@ pub fn rgb(code: u32) -> Vec3 {
     LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_vec3()
 }
 
+/// One attribute of every vertex.
+pub fn column<V, T>(vertices: &[V], read: impl Fn(&V) -> T) -> Vec<T> {
+    vertices.iter().map(read).collect()
+}
+
 /// A point of the ground plan, at a height.
 pub fn lift(point: Vec2, height: f32) -> Vec3 {
     Vec3::new(point.x, height, point.y)
@@ -224,9 +229,6 @@ impl Sketch {
 
     /// `None` when nothing was drawn.
     pub fn mesh(&self) -> Option<Mesh> {
-        fn column<T>(vertices: &[Vertex], read: impl Fn(&Vertex) -> T) -> Vec<T> {
-            vertices.iter().map(read).collect()
-        }
         let all = &self.vertices;
         (!self.triangles.is_empty()).then(|| {
             Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)

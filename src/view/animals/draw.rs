@@ -10,7 +10,7 @@ use bevy::{
 use rayon::prelude::*;
 
 use super::{Animal, Bestiary, Sculpture, Species, bestiary::Part, rig::BONES, sculpture::LEVELS};
-use crate::view::{Eye, Quality, ViewSystems, materials::Materials};
+use crate::view::{Eye, Quality, ViewSystems, figure::limb::dual_quaternion, materials::Materials};
 
 const MOST_DRAWN: usize = 384;
 /// A record has three colours, the growth of horns and of udder, and a dual quaternion a bone.
@@ -125,8 +125,5 @@ fn record(animal: &Animal, species: &Species) -> impl Iterator<Item = Vec4> + us
         species.root(Part::Horn).extend(who.horns),
         species.root(Part::Udder).extend(who.udder),
     ];
-    looks.into_iter().chain(animal.bones(species).into_iter().flat_map(|bone| {
-        let dual = Quat::from_vec4(bone.translation.extend(0.0) * 0.5) * bone.rotation;
-        [bone.rotation, dual].map(Vec4::from)
-    }))
+    looks.into_iter().chain(animal.bones(species).into_iter().flat_map(dual_quaternion))
 }

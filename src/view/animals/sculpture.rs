@@ -21,7 +21,7 @@ use crate::view::{
     finishes::Finish,
     grid::Grid,
     noise::ramp,
-    sketch::{Paint, Sketch},
+    sketch::{Paint, Sketch, column},
 };
 
 const TONE: MeshVertexAttribute =
@@ -138,9 +138,6 @@ impl Sculpture {
     }
 
     pub(super) fn mesh(&self) -> Mesh {
-        fn column<T>(vertices: &[Vertex], read: impl Fn(&Vertex) -> T) -> Vec<T> {
-            vertices.iter().map(read).collect()
-        }
         let all = &self.vertices;
         let tones = column(all, |v| [v.shades.x, v.shades.y, v.brightness, v.growth.into()]);
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)

@@ -1,6 +1,10 @@
 //! From a distance field to triangles: meshing, clipping to a cut, and simplifying.
 
-use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
+use bevy::{
+    math::bounding::Aabb3d,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use fast_surface_nets::{SurfaceNetsBuffer, ndshape::RuntimeShape, surface_nets};
 use meshopt::{SimplifyOptions, simplify_with_attributes_and_locks_decoder};
 use rayon::prelude::*;
@@ -206,8 +210,8 @@ impl Surface {
 
     /// The sides that belong to only one triangle.
     pub fn open_sides(&self) -> Vec<(u32, u32)> {
-        let all: HashMap<_, _> = self.triangles.iter().flat_map(sides).map(|at| (at, ())).collect();
-        let is_open = |&(from, to): &(u32, u32)| !all.contains_key(&(to, from));
+        let all: HashSet<_> = self.triangles.iter().flat_map(sides).collect();
+        let is_open = |&(from, to): &(u32, u32)| !all.contains(&(to, from));
         self.triangles.iter().flat_map(sides).filter(is_open).collect()
     }
 }

@@ -5,7 +5,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use super::{Activity, Appearance, Cue, Gait};
 use crate::view::{
     Looks,
-    figure::{Bone, Figure, Frame, Skeleton},
+    figure::{Bone, Figure, Frame, Skeleton, limb::dual_quaternion},
     looks::{PoseId, Stance},
     sketch::INDOORS,
 };
@@ -131,10 +131,8 @@ impl Crowd {
 
     fn add_bones(&mut self, bones: &[Isometry3d]) -> u32 {
         let first = self.rows.len() as u32;
-        self.rows.extend(bones.iter().flat_map(|bone| {
-            let dual = Quat::from_vec4(bone.translation.extend(0.0) * 0.5) * bone.rotation;
-            [bone.rotation, dual].map(|part| part.to_array().map(f32::to_bits))
-        }));
+        let parts = bones.iter().copied().flat_map(dual_quaternion);
+        self.rows.extend(parts.map(|part| part.to_array().map(f32::to_bits)));
         first
     }
 
