@@ -4,13 +4,13 @@
 #import bevy_pbr::{mesh_view_bindings::view, shadows::fetch_directional_shadow}
 #import ubaid::scene::daylight
 
-// Per metre. Half of a thing's colour is left at about 950 m.
-const HAZE_DENSITY: f32 = 0.00065;
-const FIRE_COLOUR: vec3<f32> = vec3(1.0, 0.42, 0.12);
+// Per metre, for the thin haze of the middle distance; and the metres at which dust closes in.
+const HAZE_DENSITY: f32 = 0.00022;
+const DUST_DISTANCE: f32 = 2000.0;
 
 // The clear sky, without discs, clouds or stars.
 fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
-    let low = exp(-6.5 * max(direction.y, 0.0));
+    let low = exp(-8.0 * max(direction.y, 0.0));
     let sunward = 0.5 + 0.5 * dot(direction, daylight.sun);
     let wide = sunward * sunward * sunward;
     let tight = wide * wide * wide * wide;
@@ -18,12 +18,13 @@ fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
         + daylight.glow * (0.6 * wide * low + tight * tight * (0.15 + 0.5 * low));
 }
 
-// Colour and amount. The colour is the horizon's, so that the land has no edge against the sky.
+// Colour and amount. Thin haze is blue; thick haze is the horizon's, so that the land has no edge.
 fn haze_at(position: vec3<f32>) -> vec4<f32> {
     let ray = position - view.world_position;
-    let level = normalize(vec3(ray.x, 0.001, ray.z));
-    let depth = max(length(ray) - 40.0, 0.0) * HAZE_DENSITY;
-    return vec4(sky_colour(level), 1.0 - exp(-depth * (1.0 + 0.25 * depth)));
+    let depth = max(length(ray) - 40.0, 0.0);
+    let clear = exp(-depth * (HAZE_DENSITY + depth / (DUST_DISTANCE * DUST_DISTANCE)));
+    let level = normalize(ray.xz + 0.001);
+    return vec4(sky_colour(normalize(vec3(level.x, 0.001 + 0.12 * clear, level.y))), 1.0 - clear);
 }
 
 fn sun_visibility(position: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>) -> f32 {
@@ -32,19 +33,21 @@ fn sun_visibility(position: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>) -> f
     return fetch_directional_shadow(0u, place, normal, depth, pixel);
 }
 
-fn firelight(position: vec3<f32>, normal: vec3<f32>, outdoors: f32) -> vec3<f32> {
-    var total = 0.0;
-    for (var index = 0u; index < daylight.fire_count; index++) {
-        let fire = daylight.fires[index];
-        let ray = fire.xyz - position;
+fn lamplight(position: vec3<f32>, normal: vec3<f32>, outdoors: f32) -> vec3<f32> {
+    var total = vec3(0.0);
+    for (var index = 0u; index < daylight.lamp_count; index++) {
+        let lamp = daylight.lamps[index];
+        let ray = lamp.position - position;
         let squared = dot(ray, ray);
         // A room's walls throw some of it back onto what faces away.
-        let facing = max(dot(normal, ray) * inverseSqrt(squared + 0.001) * 0.8 + 0.2, 0.25 * (1.0 - outdoors));
-        // Fires cast no shadows, so each lights only its own side of the walls.
-        let side = select(1.0 - outdoors, outdoors, fire.w > 0.0);
-        total += abs(fire.w) * facing * side / (0.8 + squared * (1.0 + 0.02 * squared));
+        let facing = max(dot(normal, ray) * inverseSqrt(squared + 0.001) * 0.92 + 0.08, 0.2 * (1.0 - outdoors));
+        // Lamps cast no shadows, so each lights only its own room, or only the open air.
+        let offset = position.xz - lamp.middle;
+        let out = max(abs(dot(offset, lamp.across)), abs(dot(offset, lamp.along)));
+        let side = (1.0 - abs(outdoors - lamp.outdoors)) * saturate(5.5 - 4.5 * out);
+        total += lamp.colour * facing * side / (0.8 + squared * (1.0 + 0.02 * squared));
     }
-    return FIRE_COLOUR * total;
+    return total;
 }
 
 // The light falling on a surface. `openness` is the share of the sky that it sees, under 0.4
@@ -66,7 +69,7 @@ fn incoming(
     let room = (daylight.bounce * 0.9 + daylight.fill * 0.55)
         * (0.85 + dot(bumped, vec3(0.25, 0.3, 0.15)));
     let ambient = mix(room, open_air + thrown, outdoors) * openness;
-    return direct + ambient + firelight(position, bumped, outdoors);
+    return direct + ambient + lamplight(position, bumped, outdoors);
 }
 
 // A filmic curve from scene light to the display.

@@ -1,5 +1,16 @@
-// The bindings that every material shares. `Daylight` mirrors the struct in daylight.rs.
+// The bindings that every material shares. `Daylight` and `Lamp` mirror the structs in Rust.
 #define_import_path ubaid::scene
+
+struct Lamp {
+    position: vec3<f32>,
+    // 1 outdoors and 0 indoors.
+    outdoors: f32,
+    colour: vec3<f32>,
+    // The middle of the room that holds its light in, and that room's axes over its half sizes.
+    middle: vec2<f32>,
+    across: vec2<f32>,
+    along: vec2<f32>,
+}
 
 struct Daylight {
     sun: vec3<f32>,
@@ -9,15 +20,15 @@ struct Daylight {
     key_direction: vec3<f32>,
     exposure: f32,
     key: vec3<f32>,
-    fire_count: u32,
+    lamp_count: u32,
     zenith: vec3<f32>,
     star_turn: f32,
     horizon: vec3<f32>,
+    mirrored: f32,
     glow: vec3<f32>,
     fill: vec3<f32>,
     bounce: vec3<f32>,
-    // Position and strength; the strength is negative indoors.
-    fires: array<vec4<f32>, 16>,
+    lamps: array<Lamp, 16>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> daylight: Daylight;
@@ -32,6 +43,8 @@ const EARTH: i32 = 4;
 const CLOTH: i32 = 7;
 const LEAF: i32 = 8;
 const GLOW: i32 = 9;
+const GRIT: i32 = 14;
+const SKY: i32 = 15;
 
 // Four unrelated, tiling noises between 0 and 1.
 fn noise(place: vec2<f32>) -> vec4<f32> {
@@ -50,6 +63,6 @@ struct Vertex {
     @location(1) normal: vec3<f32>,
     // Albedo, and openness to the sky.
     @location(2) colour: vec4<f32>,
-    // Texture coordinates, finish, and metres of sway in the wind.
+    // Texture coordinates, finish, and metres of sway in the wind; on the ground, minus its share of turf.
     @location(3) detail: vec4<f32>,
 }

@@ -58,21 +58,23 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         + daylight.seconds * vec2(0.0005, 0.0003);
     let coarse = noise(layer);
     let fine = noise(layer * 3.7 + coarse.gb * 0.05);
+    let wisps = noise(layer * 13.0 + fine.ra * 0.1);
+    let lunar = noise((direction - daylight.moon).xy * 11.0);
     if daylight.night > 0.0 {
         let from_moon = length(direction - daylight.moon);
         let disc = fade(0.019, 0.021, from_moon);
-        let sea = fade(0.002, 0.016, length(direction - daylight.moon - vec3(0.004, 0.006, 0.002)));
-        let moon = vec3(1.0, 0.96, 0.85) * disc * (0.75 - 0.45 * sea)
+        let sea = smoothstep(0.42, 0.62, lunar.r);
+        let moon = vec3(1.0, 0.96, 0.85) * disc * (0.62 - 0.36 * sea)
             + vec3(0.035, 0.045, 0.065) * exp(-from_moon * 9.0);
         let clear = smoothstep(0.02, 0.25, direction.y);
         light += (moon * risen + stars(direction, pixel) * clear) * daylight.night;
     }
 
-    let thickness = coarse.r * 0.72 + fine.g * 0.28;
-    let cover = smoothstep(0.56, 0.72, thickness) * smoothstep(0.01, 0.2, direction.y);
+    let thickness = coarse.r * 0.68 + fine.g * 0.24 + wisps.b * 0.08;
+    let cover = smoothstep(0.57, 0.67, thickness) * smoothstep(0.01, 0.2, direction.y);
     let lit = daylight.horizon * 0.95 + daylight.key * 0.25 * (1.0 - 0.7 * daylight.night) + daylight.glow * 0.4 * exp(-from_sun);
     let underside = mix(daylight.zenith, daylight.horizon, 0.65);
-    let cloud = mix(lit, underside, smoothstep(0.66, 0.9, thickness));
+    let cloud = mix(lit, underside, smoothstep(0.62, 0.8, thickness));
     light = mix(light, cloud, cover * 0.88);
 
     // A little grain hides the bands of a smooth gradient.

@@ -1,12 +1,12 @@
 // Ground, walls, plants and things: a vertex colour under a generated finish.
-#import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW}
+#import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
+#import ubaid::scene::{Vertex, daylight, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY}
 
 fn blown(vertex: Vertex) -> vec3<f32> {
     let place = (mesh_functions::get_world_from_local(vertex.instance) * vec4(vertex.position, 1.0)).xyz;
     let phase = daylight.seconds * 1.4 - place.x * 0.35 - place.z * 0.27;
     let gust = sin(phase) + 0.4 * sin(phase * 2.3 + place.y);
-    return place + vec3(0.8, -0.15, 0.6) * gust * vertex.detail.w;
+    return place + vec3(0.8, -0.15, 0.6) * gust * max(vertex.detail.w, 0.0);
 }
 
 #ifdef PREPASS_PIPELINE
@@ -25,7 +25,7 @@ struct Fragment {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) colour: vec4<f32>,
-    @location(3) detail: vec3<f32>,
+    @location(3) detail: vec4<f32>,
     @location(4) haze: vec4<f32>,
 }
 
@@ -33,12 +33,14 @@ struct Fragment {
 fn vertex(vertex: Vertex) -> Fragment {
     var out: Fragment;
     out.position = blown(vertex);
+    // The mirror looks up from under the river, and must not see what is drowned.
+    out.position.y = select(out.position.y, max(out.position.y, 0.0), view.world_position.y < 0.0);
     out.clip = position_world_to_clip(out.position);
     out.normal = mesh_functions::mesh_normal_local_to_world(vertex.normal, vertex.instance);
     out.colour = vertex.colour;
     // The tag marks a shared mesh, such as a prop, as being indoors.
     out.colour.a *= select(1.0, 0.36, mesh_functions::get_tag(vertex.instance) == 1u);
-    out.detail = vertex.detail.xyz;
+    out.detail = vertex.detail;
     out.haze = haze_at(out.position);
     return out;
 }
@@ -55,13 +57,21 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let ragged = fract(floor(in.detail.x * 8.0 + course) * 0.618 + course * course * 0.273) - 0.5;
     let decay = select(0.0, (broad.g + 0.045 * ragged) * saturate(in.colour.a * 1.6), finish == PLASTER && upright);
     let bare = decay > 0.66;
-    let grain = textureSample(finishes, finish_sampler, in.detail.xy, select(finish, BRICK, bare));
-    let rim = 1.0 - 0.12 * fade(0.66, 0.68, decay) * f32(bare);
+    var grain = textureSample(finishes, finish_sampler, in.detail.xy, select(finish, BRICK, bare));
+    let rim = 1.0 - 0.16 * fade(0.66, 0.68, decay) * f32(bare);
+#ifdef MULTISAMPLED
+    // Above low quality, mud has a finer pattern too, for what is seen from a metre away.
+    let grit = textureSample(finishes, finish_sampler, in.detail.xy * 2.7, GRIT) - 0.5;
+    grain += grit * select(select(0.0, 0.4, finish == PLASTER), 1.0, finish == EARTH);
+#endif
 
-    // Earth carries a second pattern, for where the ground is green.
-    let green = select(0.0, saturate((in.colour.g / in.colour.r - 0.8) * 3.0), finish == EARTH);
-    let mottle = vec3(0.8, 0.82, 0.84) + vec3(0.4, 0.36, 0.32) * broad.r;
-    let albedo = in.colour.rgb * mottle * rim * 2.0 * mix(grain.r, grain.a, green);
+    // Turf thins into ragged patches. Earth carries a second pattern, for where it is green.
+    let share = max(-in.detail.w, 0.0);
+    let turf = saturate(share * 8.0) * smoothstep(0.3, 0.7, share + 1.3 * (grain.a - 0.5) + 0.8 * (broad.b - 0.5));
+    let grass = mix(vec3(0.085, 0.15, 0.04), vec3(0.27, 0.27, 0.08), saturate(broad.a + 0.5 - 0.75 * share));
+    let green = select(0.0, max(turf, saturate((in.colour.g / in.colour.r - 0.8) * 3.0)), finish == EARTH);
+    let mottle = vec3(0.76, 0.79, 0.82) + vec3(0.48, 0.42, 0.36) * broad.r;
+    let albedo = mix(in.colour.rgb, grass, turf) * mottle * rim * 2.0 * mix(grain.r, grain.a, green);
 
     let across = select(vec3(1.0, 0.0, 0.0), vec3(normal.z, 0.0, -normal.x), upright);
     let along = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), upright);
@@ -70,7 +80,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 
     let wrap = select(0.0, 0.7, finish == LEAF);
     let lit = albedo * incoming(in.position, normal, bumped, in.colour.a, wrap, in.clip.xy);
-    let light = select(lit, albedo * 2.2 / daylight.exposure, finish == GLOW);
+    let light = select(select(lit, daylight.horizon, finish == SKY), albedo * 2.2 / daylight.exposure, finish == GLOW);
     return vec4(develop(mix(light, in.haze.rgb, in.haze.a)), 1.0);
 }
 #endif

@@ -1,7 +1,11 @@
 // The river. A vertex's colour holds the water's depth and the distance from the bank, in metres.
 #import bevy_pbr::{mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, fade, noise}
-#import ubaid::light::{sky_colour, haze_at, sun_visibility, firelight, develop}
+#import ubaid::scene::{Vertex, daylight, fade, finish_sampler, noise}
+#import ubaid::light::{sky_colour, haze_at, sun_visibility, lamplight, develop}
+
+// What mirror.rs sees from under the water, and its width over its height.
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var mirror: texture_2d<f32>;
+const MIRROR_ASPECT: f32 = 2.4;
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -34,8 +38,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 
     let sun = sun_visibility(in.position, vec3(0.0, 1.0, 0.0), in.clip.xy);
     let light = daylight.fill + daylight.key * sun * max(daylight.key_direction.y, 0.0)
-        + firelight(in.position, normal, 1.0);
-    let body = mix(vec3(0.17, 0.145, 0.08), vec3(0.055, 0.11, 0.085), saturate(in.bed.x * 0.9)) * light;
+        + lamplight(in.position, normal, 1.0);
+    let body = mix(vec3(0.15, 0.125, 0.065), vec3(0.07, 0.115, 0.08), saturate(in.bed.x * 0.9)) * light;
 
     // A mirrored ray that is still low where it reaches the bank shows reeds instead of sky.
     let approach = max(dot(mirrored.xz, in.shoreward), 0.001);
@@ -44,9 +48,17 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let reeds = vec3(0.06, 0.085, 0.03) * (daylight.fill + daylight.key * 0.3);
     let sky = sky_colour(normalize(mirrored + vec3(0.0, 0.12, 0.0)));
     let glint = pow(saturate(dot(mirrored, daylight.key_direction)), 350.0) * sun * 2.5;
-    let reflected = mix(sky + daylight.key * glint, reeds, bank * 0.8);
+    var reflected = develop(mix(sky + daylight.key * glint, reeds, bank * 0.8));
+#ifdef MULTISAMPLED
+    let seen = (view.view_from_world * vec4(in.position, 1.0)).xyz;
+    let picture = seen.xy / -seen.z * view.clip_from_view[1][1] / vec2(MIRROR_ASPECT, 1.0);
+    let shaken = 0.5 + 0.5 * picture + slope * vec2(0.14, 0.55) / (1.0 - 0.03 * seen.z);
+    let truly = textureSample(mirror, finish_sampler, clamp(shaken, vec2(0.002), vec2(0.998))).rgb;
+    // Ditches and flooded plots lie above the river, and so out of the mirror's plane.
+    reflected = mix(reflected, truly * 0.9 + daylight.key * glint, daylight.mirrored * fade(0.05, 0.1, in.position.y));
+#endif
 
     let grazing = 1.0 - saturate(-dot(ray, normal));
-    let colour = mix(body, reflected, 0.12 + 0.72 * grazing * grazing * grazing);
-    return vec4(develop(mix(colour, in.haze.rgb, in.haze.a)), smoothstep(0.0, 0.1, in.bed.x));
+    let colour = mix(develop(body), reflected, 0.16 + 0.72 * grazing * grazing * grazing);
+    return vec4(mix(colour, develop(in.haze.rgb), in.haze.a), smoothstep(0.0, 0.1, in.bed.x));
 }

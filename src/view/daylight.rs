@@ -1,4 +1,4 @@
-//! The light of the hour: sun, moon, sky and fires, as the shaders read them.
+//! The light of the hour: sun, moon and sky, as the shaders read them.
 
 use std::f64::consts::TAU;
 
@@ -13,16 +13,13 @@ use super::{
     Eye, Pace, Playback, Quality, ViewSystems, Village,
     finishes::Finish,
     grid::Grid,
+    lamps::{self, Lamp, MOST_LAMPS},
     materials::Materials,
-    noise::{ramp, smooth},
+    noise::ramp,
     sketch::{Paint, Sketch},
 };
 
 const DAY_SECONDS: f64 = 86_400.0;
-/// The most fires that give light at any quality; `scene.wgsl` repeats the number.
-pub(super) const LIT_FIRES: usize = 16;
-/// Metres within which a fire on the other side of the walls is worth lighting.
-const THROUGH_DOORS: f32 = 11.0;
 /// The shaders' clock wraps at this many seconds, to keep its precision.
 const WIND_PERIOD: f32 = 10_000.0;
 
@@ -33,7 +30,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, raise_sky)
         .add_systems(
             Update,
-            (follow_hour, gather_fires, fit_shadows, upload).chain().in_set(ViewSystems::Light),
+            (follow_hour, lamps::gather, fit_shadows, upload).chain().in_set(ViewSystems::Light),
         );
 }
 
@@ -42,7 +39,7 @@ pub fn plugin(app: &mut App) {
 pub struct Daylight {
     sun: Vec3,
     /// Drives wind, water and flames.
-    seconds: f32,
+    pub(super) seconds: f32,
     moon: Vec3,
     /// 0 by day and 1 in the dark.
     pub night: f32,
@@ -50,25 +47,19 @@ pub struct Daylight {
     key_direction: Vec3,
     exposure: f32,
     key: Vec3,
-    fire_count: u32,
+    pub(super) lamp_count: u32,
     zenith: Vec3,
     star_turn: f32,
     horizon: Vec3,
+    /// 1 while the river has a true reflection to show.
+    pub(super) mirrored: f32,
     /// The sky's extra light on the sun's side.
     glow: Vec3,
     /// From above, in the shade.
-    fill: Vec3,
+    pub(super) fill: Vec3,
     /// From the sunlit ground.
     bounce: Vec3,
-    fires: [Vec4; LIT_FIRES],
-}
-
-/// Gives light while its entity is visible.
-#[derive(Component)]
-pub struct Firelight {
-    pub position: Vec3,
-    pub strength: f32,
-    pub indoors: bool,
+    pub(super) lamps: [Lamp; MOST_LAMPS],
 }
 
 /// By the sine of the sun's elevation: sunlight, zenith, horizon, glow, fill and bounce.
@@ -77,9 +68,9 @@ const HOURS: [(f32, [[f32; 3]; 6]); 6] = [
     (-0.25, [[0.0, 0.0, 0.0], [0.003, 0.006, 0.018], [0.012, 0.019, 0.04], [0.0, 0.0, 0.0], [0.026, 0.048, 0.12], [0.01, 0.017, 0.038]]),
     (-0.09, [[0.0, 0.0, 0.0], [0.014, 0.025, 0.08], [0.08, 0.07, 0.12], [0.4, 0.11, 0.04], [0.09, 0.1, 0.19], [0.05, 0.045, 0.06]]),
     (0.0, [[0.0, 0.0, 0.0], [0.05, 0.09, 0.23], [0.34, 0.23, 0.23], [1.1, 0.33, 0.07], [0.26, 0.25, 0.36], [0.17, 0.12, 0.11]]),
-    (0.08, [[2.0, 0.95, 0.36], [0.07, 0.16, 0.38], [0.66, 0.48, 0.36], [1.1, 0.48, 0.12], [0.46, 0.41, 0.5], [0.34, 0.23, 0.16]]),
-    (0.3, [[1.9, 1.42, 0.95], [0.07, 0.23, 0.64], [0.92, 0.84, 0.74], [0.6, 0.42, 0.2], [0.54, 0.52, 0.62], [0.48, 0.35, 0.24]]),
-    (0.8, [[1.1, 0.94, 0.72], [0.06, 0.24, 0.7], [0.86, 0.86, 0.84], [0.3, 0.26, 0.18], [0.44, 0.45, 0.55], [0.54, 0.41, 0.28]]),
+    (0.08, [[2.0, 0.95, 0.36], [0.07, 0.16, 0.38], [0.66, 0.48, 0.36], [1.1, 0.48, 0.12], [0.36, 0.35, 0.47], [0.3, 0.2, 0.14]]),
+    (0.3, [[2.2, 1.66, 1.08], [0.07, 0.24, 0.64], [0.92, 0.85, 0.72], [0.55, 0.4, 0.18], [0.38, 0.43, 0.58], [0.44, 0.31, 0.2]]),
+    (0.8, [[1.3, 1.12, 0.85], [0.06, 0.24, 0.7], [0.86, 0.86, 0.84], [0.3, 0.26, 0.18], [0.33, 0.38, 0.52], [0.5, 0.37, 0.25]]),
 ];
 const MOONLIGHT: Vec3 = Vec3::new(0.1, 0.17, 0.32);
 
@@ -140,47 +131,10 @@ fn follow_hour(
         seconds: (daylight.seconds + step) % WIND_PERIOD,
         night: ramp(0.0, -0.18, sun.y),
         exposure: 0.62.lerp(1.7, ramp(0.15, -0.2, sun.y)) * 1.0.lerp(2.1, adapted),
+        mirrored: daylight.mirrored,
         star_turn: ((village.seconds() / DAY_SECONDS).fract() * TAU) as f32,
         ..default()
     };
-}
-
-fn gather_fires(
-    mut daylight: ResMut<Daylight>,
-    fires: Query<(&Firelight, &Visibility)>,
-    quality: Res<Quality>,
-    eye: Res<Eye>,
-) {
-    // By day a fire's light is lost a few metres away.
-    let range = 20.0.lerp(150.0, daylight.night);
-    let focus = eye.position + eye.forward * if eye.indoors { 0.0 } else { 0.1 * range };
-    let mut burning: Vec<_> = fires
-        .iter()
-        .filter(|(_, visibility)| *visibility != Visibility::Hidden)
-        .map(|(fire, _)| {
-            let distance = if fire.indoors == eye.indoors {
-                fire.position.distance(focus)
-            } else {
-                fire.position.distance(eye.position) * range / THROUGH_DOORS
-            };
-            (distance, fire)
-        })
-        .filter(|(distance, _)| *distance < range)
-        .collect();
-    burning.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // Each fades as it nears the distance of the first one left out, so that none blinks off.
-    let cut_off = burning.get(quality.lit_fires()).map_or(range, |fire| fire.0);
-    burning.truncate(quality.lit_fires());
-    daylight.fire_count = burning.len() as u32;
-    for (index, (distance, fire)) in burning.into_iter().enumerate() {
-        let flicker = 0.8 + 0.4 * smooth(Vec2::new(daylight.seconds * 7.0, fire.position.x), 0);
-        // Exposure changes far less from night to day than real light does; fires make up the rest.
-        let (by_day, by_night) = if fire.indoors { (0.4, 0.45) } else { (0.2, 1.0) };
-        let dimming = by_day.lerp(by_night, daylight.night);
-        let strength = fire.strength * flicker * dimming * ramp(cut_off, 0.85 * cut_off, distance);
-        daylight.fires[index] =
-            fire.position.extend(if fire.indoors { -strength } else { strength });
-    }
 }
 
 fn fit_shadows(

@@ -44,14 +44,20 @@ pub enum Finish {
     Scales,
     /// Mud and straw, smeared on by hand.
     Daub,
+    /// Pebbles and chaff, which the shader lays over mud at a finer scale.
+    #[serde(skip)]
+    Grit,
+    /// The sky, seen through an opening.
+    #[serde(skip)]
+    Sky,
 }
 
 impl Finish {
-    pub(super) const ALL: [Self; 14] = {
+    pub(super) const ALL: [Self; 16] = {
         use Finish::*;
         [
             Noise, Plain, Plaster, Brick, Earth, Matting, Wood, Cloth, Leaf, Glow, Reeds, Coils,
-            Scales, Daub,
+            Scales, Daub, Grit, Sky,
         ]
     };
 
@@ -69,7 +75,7 @@ impl Finish {
     fn sample(self, at: Vec2) -> (f32, f32) {
         let speck = octaves(at, 64, 2, 1) - 0.5;
         match self {
-            Self::Noise | Self::Leaf => (1.0, 0.0),
+            Self::Noise | Self::Leaf | Self::Sky => (1.0, 0.0),
             Self::Plain => {
                 let blotch = octaves(at, 6, 3, 2) - 0.5;
                 (1.0 + 0.2 * blotch + 0.12 * speck, 3.0 * blotch + 0.3 * speck)
@@ -137,6 +143,14 @@ impl Finish {
                 let strand = lattice(IVec2::new(along as i32 % 24, coil as i32), 22);
                 (0.45 + round * (0.35 + 0.2 * stitch + 0.25 * strand), 2.5 * round + 0.4 * stitch)
             }
+            Self::Grit => {
+                let (pebble, tint) = pebbles(at, 22);
+                let dust = octaves(at, 12, 4, 26) - 0.5;
+                let chaff =
+                    ramp(0.9, 0.96, tiling(at * Vec2::new(30.0, 120.0), IVec2::new(30, 120), 27));
+                let brightness = 1.0 + 0.2 * dust + 0.16 * speck + 0.2 * chaff;
+                (brightness + pebble.sqrt() * (0.5 * tint - 0.3), 3.0 * dust + 1.3 * pebble)
+            }
             Self::Daub => {
                 let smear = tiling(at * Vec2::new(5.0, 12.0), IVec2::new(5, 12), 23) - 0.5;
                 let blotch = octaves(at, 4, 3, 24) - 0.5;
@@ -166,7 +180,7 @@ impl Finish {
             .map(|index| {
                 let (x, y) = (index % SIZE, index / SIZE);
                 let slope = Vec2::new(relief(x + 1, y), relief(x, y + 1)) - relief(x, y);
-                let grass = 0.45 + 1.1 * octaves(point(index), 32, 3, 17);
+                let grass = 0.45 + 1.1 * octaves(point(index), 24, 3, 17);
                 0.5 * Vec4::new(samples[index].0, 1.0 + slope.x, 1.0 + slope.y, grass)
             })
             .collect()
@@ -181,6 +195,15 @@ fn octaves(at: Vec2, cells: i32, count: u32, salt: u32) -> f32 {
         weights += weight;
     }
     total / weights
+}
+
+/// The height of a scattering of small domes, from 0 to 1, and a random share for each.
+fn pebbles(at: Vec2, cells: i32) -> (f32, f32) {
+    let point = at * cells as f32;
+    let draw = |salt| lattice(point.floor().as_ivec2(), salt);
+    let centre = 0.35 + 0.3 * Vec2::new(draw(62), draw(63));
+    let radius = 0.01 + 0.33 * draw(64).powi(5);
+    ((1.0 - point.fract_gl().distance_squared(centre) / (radius * radius)).max(0.0), draw(65))
 }
 
 /// 1 on the borders between the cells of dried mud, and 0 within them.

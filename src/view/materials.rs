@@ -146,6 +146,9 @@ pub struct SceneMaterial<S: Shading> {
     crowd: Handle<ShaderBuffer>,
     #[storage(4, read_only)]
     nudges: Handle<ShaderBuffer>,
+    /// Only water has it, as nothing drawn into it may also read it.
+    #[texture(5)]
+    pub mirror: Option<Handle<Image>>,
     shading: PhantomData<S>,
 }
 
@@ -214,6 +217,7 @@ impl FromWorld for Materials {
                 finishes: like.finishes.clone(),
                 crowd: like.crowd.clone(),
                 nudges: like.nudges.clone(),
+                mirror: None,
                 shading: PhantomData,
             }))
         }
@@ -229,6 +233,7 @@ impl FromWorld for Materials {
             daylight: buffers.add(ShaderBuffer::from(Daylight::default())),
             crowd: buffers.add(ShaderBuffer::new(&crowd, RenderAssetUsages::RENDER_WORLD)),
             nudges: buffers.add(nudges),
+            mirror: None,
             finishes: world.resource_mut::<Assets<Image>>().add(texture),
             shading: PhantomData,
         };

@@ -9,10 +9,12 @@ pub mod figure;
 mod finishes;
 mod friezes;
 mod grid;
+mod lamps;
 mod land;
 mod lettering;
 mod looks;
 mod materials;
+mod mirror;
 mod noise;
 pub mod people;
 mod plants;
@@ -123,6 +125,7 @@ impl Spectacle for Opening {
         app.insert_resource(self.visitor).insert_resource(self.selection).add_plugins((
             visitor::plugin,
             land::plugin,
+            mirror::plugin,
             town::plugin,
             residents::plugin,
             animals::plugin,

@@ -19,6 +19,11 @@ pub enum Plant {
     Barley,
     Grass,
     Tamarisk,
+    Poplar,
+    /// Tussocks at the water's edge.
+    Sedge,
+    /// Camelthorn, the low scrub of dry ground.
+    Thorn,
     /// Dropped straw, clods and potsherds, which are scattered as plants are.
     Litter,
 }
@@ -31,7 +36,10 @@ impl Plant {
             Self::Reeds => reeds(sketch, root, detail, dice),
             Self::Barley => barley(sketch, root, dice),
             Self::Litter => litter(sketch, root, dice),
-            Self::Grass => grass(sketch, root, dice),
+            Self::Grass => grass(sketch, root, detail, dice),
+            Self::Poplar => poplar(sketch, root, detail, dice),
+            Self::Sedge => sedge(sketch, root, detail, dice),
+            Self::Thorn => thorn(sketch, root, detail, dice),
             Self::Tamarisk => tamarisk(sketch, root, detail, dice),
         }
     }
@@ -154,19 +162,86 @@ fn barley(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
     }
 }
 
-fn grass(sketch: &mut Sketch, root: Vec3, dice: &mut Dice) {
+fn grass(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
     let green = rgb(0x66843c).lerp(rgb(0x9a9a52), dice.between(0.0, 1.0));
-    let height = dice.between(0.14, 0.4);
-    for _ in 0..7 {
+    let height = 0.1 + 0.3 * dice.between(0.0, 1.0).powi(2);
+    for _ in 0..(7.0 * detail * detail.sqrt()) as usize {
         let out = dice.heading();
-        let foot = root + out * dice.between(0.0, 0.14);
+        let foot = root + out * dice.between(0.0, 0.14 * detail);
         let tip = foot + (out * 0.5 + Vec3::Y) * height * dice.between(0.6, 1.0);
         sketch.blade(
             &[foot, tip],
-            out.cross(Vec3::Y) * 0.013,
+            out.cross(Vec3::Y) * 0.013 / detail.sqrt(),
             [green * 0.55, green * 1.1],
             [0.0, 0.025],
         );
+    }
+}
+
+fn sedge(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+    let green = rgb(0x4f7036).lerp(rgb(0x869648), dice.between(0.0, 1.0));
+    let height = dice.between(0.45, 1.0);
+    for _ in 0..(22.0 * detail) as usize {
+        let (out, splay) = (dice.heading(), dice.between(0.1, 0.7));
+        let reach = height * dice.between(0.6, 1.0);
+        let spine = |t: f32| {
+            root + (out * (0.1 + splay * t * t) + Vec3::Y * t * (1.0 - 0.35 * splay * t)) * reach
+        };
+        let side = out.cross(Vec3::Y) * 0.009 / detail;
+        sketch.blade(&[0.0, 0.6, 1.0].map(spine), side, [green * 0.4, green * 1.15], [0.0, 0.04]);
+    }
+}
+
+/// A ball of leaves, which is darker within and below.
+fn foliage(
+    sketch: &mut Sketch,
+    centre: Vec3,
+    radius: f32,
+    leaf: f32,
+    green: Vec3,
+    dice: &mut Dice,
+) {
+    for _ in 0..((9.0 * radius * radius / (leaf * leaf)) as usize).max(4) {
+        let (rise, run) = dice.between(-0.7, 1.5).sin_cos();
+        let (out, depth) = (dice.heading() * run + Vec3::Y * rise * 0.8, dice.between(0.5, 1.0));
+        let from = centre + out * radius * depth;
+        let toward = (out + dice.heading() * 0.9).normalize_or(Vec3::Y);
+        let side = toward.cross(dice.heading() + Vec3::Y * 0.6).normalize_or(Vec3::X) * 0.33;
+        let shade = green * (0.3 + 0.5 * depth + 0.3 * rise);
+        let sway = 0.03 * radius;
+        sketch.blade(&[from + toward * leaf, from], side * leaf, [shade * 1.15, shade], [sway; 2]);
+    }
+}
+
+fn thorn(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+    let size = dice.between(0.16, 0.36);
+    let green = rgb(0x647a48).lerp(rgb(0x969668), dice.between(0.0, 1.0));
+    for _ in 0..3 {
+        let centre = root + (dice.heading() * 0.7 + Vec3::Y * dice.between(0.4, 1.1)) * size;
+        foliage(sketch, centre, size, 0.2 * size / detail, green, dice);
+    }
+}
+
+fn poplar(sketch: &mut Sketch, root: Vec3, detail: f32, dice: &mut Dice) {
+    let height = dice.between(4.5, 8.5);
+    let green = rgb(0x5c7c40).lerp(rgb(0x869652), dice.between(0.0, 1.0));
+    let fork = root + (Vec3::Y * 0.3 + dice.heading() * 0.06) * height;
+    // Leaves draw from a stream of their own, so that the boughs stay put as the detail changes.
+    let mut leaves = Dice::at(fork.xz());
+    let (bark, sides) = (Paint::new(0x7a6c58, Finish::Wood), if detail > 0.6 { 6 } else { 3 });
+    for bough in 0..11 {
+        let up = bough as f32 / 10.0;
+        let out = Quat::from_rotation_y(bough as f32 * TAU * 0.382 + dice.about(0.4)) * Vec3::Z;
+        let end = fork
+            + (out * dice.between(0.2, 0.36) * (1.1 - up * up) + Vec3::Y * (0.14 + 0.5 * up))
+                * height;
+        if detail > 0.25 || bough == 10 {
+            let elbow = fork.lerp(end, 0.5) + out * 0.04 * height;
+            let foot = root + out * 0.12 - Vec3::Y * 0.2;
+            let path = [foot.extend(0.13), fork.extend(0.11), elbow.extend(0.06), end.extend(0.02)];
+            sketch.sheet(&Grid::tube(&path, sides), bark);
+        }
+        foliage(sketch, end, dice.between(0.13, 0.2) * height, 0.2 / detail, green, &mut leaves);
     }
 }
 

@@ -33,9 +33,9 @@ impl Quality {
         self.pick(&[14.0, 70.0], &[9.0, 35.0, 140.0], &[8.0, 25.0, 80.0, 260.0])
     }
 
-    /// How many of the nearest fires give light.
-    pub(super) fn lit_fires(self) -> usize {
-        self.pick(6, 12, super::daylight::LIT_FIRES)
+    /// How many of the nearest fires and doorways give light.
+    pub(super) fn lamps(self) -> usize {
+        self.pick(6, 12, super::lamps::MOST_LAMPS)
     }
 }
 

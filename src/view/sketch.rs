@@ -76,7 +76,7 @@ pub struct Vertex {
     pub openness: f32,
     pub uv: Vec2,
     pub layer: u8,
-    /// Metres that the wind moves it.
+    /// Metres that the wind moves it; on the ground, minus its share of turf.
     pub sway: f32,
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::{
     anti_alias::fxaa::Fxaa,
-    camera::RenderTarget,
+    camera::{RenderTarget, visibility::RenderLayers},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     light::{ShadowFilteringMethod, cluster::ClusterConfig},
     prelude::*,
@@ -10,7 +10,7 @@ use bevy::{
 };
 use bevy_egui::PrimaryEguiContext;
 
-use super::{Quality, ViewSystems, Village, land::Land, viewpoints};
+use super::{Quality, ViewSystems, Village, land::Land, mirror::WATER_LAYER, viewpoints};
 use crate::{
     settlement::{Position, Settlement, Surface},
     sim::{Simulation, VillagerId},
@@ -67,6 +67,10 @@ impl Visitor {
         settlement.locate(self.position) + Vec3::Y * self.eye_height
     }
 }
+
+/// The camera whose picture is shown.
+#[derive(Component)]
+pub struct MainCamera;
 
 /// Where this frame is seen from.
 #[derive(Resource, Default)]
@@ -126,6 +130,8 @@ pub(super) fn spawn_camera(world: &mut World, target: RenderTarget) {
         // There are few meshes, and a software driver is slow to cull them in compute shaders.
         NoIndirectDrawing,
         PrimaryEguiContext,
+        MainCamera,
+        RenderLayers::from_layers(&[0, WATER_LAYER]),
     ));
     match quality {
         Quality::Low => {
@@ -138,7 +144,7 @@ pub(super) fn spawn_camera(world: &mut World, target: RenderTarget) {
 }
 
 fn follow_visitor(
-    camera: Single<(&mut Transform, &Projection), With<Camera3d>>,
+    camera: Single<(&mut Transform, &Projection), With<MainCamera>>,
     mut eye: ResMut<Eye>,
     visitor: Res<Visitor>,
     village: Res<Village>,

@@ -37,6 +37,14 @@ pub struct Cover {
     wear: Vec<OnceLock<Wear>>,
 }
 
+pub struct Soil {
+    pub colour: Vec3,
+    /// The share of the sky that it sees.
+    pub openness: f32,
+    /// The share of it that grass covers.
+    pub turf: f32,
+}
+
 /// Shares from 0 to 1, except for `shore`.
 struct Patch {
     /// Metres from the water.
@@ -73,11 +81,11 @@ impl Patch {
         let patchy = 0.5 * smooth(point / 37.0, 1)
             + 0.3 * smooth(point / 9.0, 2)
             + 0.2 * smooth(point / 2.1, 3);
-        let lushness = patchy + 0.26 * damp + 0.3 * ramp(9.0, 2.0, self.shore) + 0.2 * self.grove
-            - 0.55 * self.settled
+        let lushness = patchy + 0.26 * damp + 0.42 * ramp(9.0, 2.0, self.shore) + 0.2 * self.grove
+            - 0.4 * self.settled
             + 0.5 * self.pasture
             + self.marsh.share;
-        ramp(0.48, 0.8, lushness)
+        ramp(0.38, 0.9, lushness)
             * (1.0 - self.marks.trodden)
             * (1.0 - self.clay)
             * ramp(0.2, 1.5, self.shore)
@@ -200,30 +208,37 @@ impl Cover {
         }
     }
 
-    /// Albedo, and openness to the sky.
-    pub fn colour(&self, point: Vec2, level: u8) -> (Vec3, f32) {
+    pub fn soil(&self, point: Vec2, level: u8) -> Soil {
         let patch = self.patch(point, level);
+        let green = patch.green(point);
         let dry = rgb(0xb8a07c).lerp(rgb(0xa68a64), smooth(point / 13.0, 9));
-        let grass = rgb(0x5c7640)
-            .lerp(rgb(0x929456), 0.5 * (smooth(point / 7.0, 10) + smooth(point / 1.3, 13)));
         let reeds = rgb(0x34502a)
             .lerp(rgb(0x7c8648), 0.5 * (smooth(point / 2.3, 20) + smooth(point / 21.0, 21)));
         let colour = dry
             .lerp(rgb(0x94795a).lerp(rgb(0xb09872), smooth(point / 1.7, 14)), patch.settled * 0.8)
             .lerp(rgb(0xc2aa84), patch.marks.trodden * 0.8)
-            .lerp(grass, patch.green(point))
+            .lerp(rgb(0x86784c), 0.7 * green)
             .lerp(rgb(0x96804e), patch.tilled * 0.7 * (1.0 - patch.marks.trodden))
             .lerp(rgb(0x85705c), patch.clay * 0.8)
             .lerp(rgb(0x4f5238), ramp(0.5, 1.0, patch.marsh.share))
             .lerp(reeds, patch.marsh.reeds())
-            .lerp(rgb(0x6b5843), ramp(2.4, 0.2, patch.shore));
-        (colour * (1.0 - 0.22 * patch.marks.shaded), 1.0 - 0.42 * patch.marks.shaded)
+            .lerp(rgb(0x5e4e3a), ramp(1.6 + 3.0 * smooth(point / 3.0, 10), 0.2, patch.shore));
+        Soil {
+            colour: colour * (1.0 - 0.25 * patch.marks.shaded),
+            openness: 1.0 - 0.44 * patch.marks.shaded,
+            turf: green * (1.0 - 0.8 * patch.tilled) * ramp(0.9, 0.5, patch.marsh.share),
+        }
     }
 
     /// The chance that a possible root bears this plant.
     pub fn abundance(&self, plant: Plant, point: Vec2, level: u8) -> f32 {
         let shore = self.terrain().shore_distance(point);
-        let habitat = if plant == Plant::Reeds { -2.5..7.0 } else { 1.0..400.0 };
+        let habitat = match plant {
+            Plant::Reeds => -2.5..7.0,
+            Plant::Sedge => -0.9..1.6,
+            Plant::Poplar => 4.0..22.0,
+            _ => 1.0..400.0,
+        };
         if plant == Plant::Reeds && shore > habitat.end && level <= MASSED_LEVEL {
             return 0.3 * self.marsh(point, shore).reeds();
         }
@@ -261,7 +276,14 @@ impl Cover {
                     * ramp(1.0, 0.5, (shore - 0.5).abs() / (1.0 + 6.0 * bed.max(0.0)))
                     * (1.0 - patch.clay)
             }
-            Plant::Grass => 0.75 * patch.green(point) + 0.015,
+            Plant::Poplar => 0.5 * ramp(0.5, 0.7, smooth(point / 45.0, 13)) * patch.outlying,
+            Plant::Sedge => 0.8 * ramp(0.35, 0.6, smooth(point / 2.5, 28)),
+            Plant::Thorn => {
+                (0.03 + 0.5 * ramp(0.5, 0.8, smooth(point / 12.0, 29)))
+                    * (1.0 - patch.pasture)
+                    * (1.0 - 0.7 * patch.settled)
+            }
+            Plant::Grass => 0.9 * patch.green(point).powi(2) + 0.02,
             Plant::Barley => 0.0,
         };
         let in_canal = self.survey.off_canal(point) < 2.0 && self.beyond(point) > 3.0;

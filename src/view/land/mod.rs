@@ -8,10 +8,10 @@ mod wear;
 
 use std::collections::BTreeMap;
 
-use bevy::{light::NotShadowCaster, prelude::*};
+use bevy::{camera::visibility::RenderLayers, light::NotShadowCaster, prelude::*};
 use rayon::prelude::*;
 
-use super::{Eye, Quality, ViewSystems, Village, materials::Materials};
+use super::{Eye, Quality, ViewSystems, Village, materials::Materials, mirror::WATER_LAYER};
 use crate::settlement::WATER_LEVEL;
 use cover::Cover;
 use tile::Tile;
@@ -98,7 +98,11 @@ fn lay_tiles(
             root.with_child((Mesh3d(meshes.add(mesh)), materials.surface.clone()));
         }
         if let Some(mesh) = parts.water {
-            root.with_child((Mesh3d(meshes.add(mesh)), materials.water.clone()));
+            root.with_child((
+                Mesh3d(meshes.add(mesh)),
+                materials.water.clone(),
+                RenderLayers::layer(WATER_LAYER),
+            ));
         }
         land.tiles.insert(tile, root.id());
     }

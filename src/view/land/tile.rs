@@ -2,7 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{SMALLEST, cover::Cover, farmland};
+use super::{
+    SMALLEST,
+    cover::{Cover, Soil},
+    farmland,
+};
 use crate::{
     settlement::WATER_LEVEL,
     view::{
@@ -31,13 +35,16 @@ pub struct TileMeshes {
 
 /// Each wild plant, the metres between its possible roots, and by tile level the detail that it is
 /// drawn in and the number of roots in a row of which one is kept.
-const WILD: [(Plant, f32, &[(f32, i32)]); 6] = [
+const WILD: [(Plant, f32, &[(f32, i32)]); 9] = [
     (Plant::Palm, 7.0, &[(1.0, 1), (0.7, 1), (0.45, 1), (0.25, 1), (0.15, 1), (0.1, 2)]),
     (Plant::Tamarisk, 6.0, &[(1.0, 1), (0.6, 1), (0.35, 1), (0.2, 1), (0.12, 2)]),
     (Plant::Reeds, 0.7, &[(1.0, 1), (0.55, 1), (0.4, 1), (0.18, 2), (0.08, 4)]),
     (Plant::Grass, 0.45, &[(1.0, 1), (1.0, 2)]),
     (Plant::Litter, 0.6, &[(1.0, 1)]),
     (Plant::Barley, 0.5, &[(1.0, 1), (1.0, 2)]),
+    (Plant::Poplar, 8.0, &[(1.0, 1), (0.7, 1), (0.45, 1), (0.28, 1), (0.16, 1), (0.1, 1)]),
+    (Plant::Sedge, 0.5, &[(1.0, 1), (0.6, 1), (0.4, 2)]),
+    (Plant::Thorn, 1.9, &[(1.0, 1), (0.55, 1), (0.3, 1), (0.2, 2)]),
 ];
 /// Larger tiles lie beyond the shadow maps.
 const LAST_SHADOWED_LEVEL: u8 = 3;
@@ -75,10 +82,12 @@ impl Tile {
             let Some(&(detail, stride)) = levels.get(usize::from(self.level)) else {
                 continue;
             };
+            let detail = detail * if plant == Plant::Grass { quality.reach() } else { 1.0 };
             let last_shadowed = match plant {
                 Plant::Grass | Plant::Barley | Plant::Litter => None,
+                Plant::Sedge | Plant::Thorn => Some(0).filter(|_| quality != Quality::Low),
                 Plant::Reeds => Some(1),
-                Plant::Palm | Plant::Tamarisk => Some(LAST_SHADOWED_LEVEL),
+                Plant::Palm | Plant::Poplar | Plant::Tamarisk => Some(LAST_SHADOWED_LEVEL),
             };
             let sketch = if Some(self.level) <= last_shadowed { &mut tall } else { &mut flat };
             for (point, chance) in self.roots(spacing, stride, salt) {
@@ -123,10 +132,14 @@ impl Tile {
             let own =
                 inside(index / sampled.columns) * sampled.columns + inside(index % sampled.columns);
             let point = sampled.points[own];
-            let (colour, openness) = cover.colour(point.xz(), self.level);
+            let Soil { colour, openness, turf } = cover.soil(point.xz(), self.level);
             let hang = if own == index { 0.0 } else { 0.3 * spacing };
             let paint = Paint { colour, finish: Finish::Earth };
-            Vertex { openness, ..paint.vertex(point - Vec3::Y * hang, normals[own], point.xz()) }
+            Vertex {
+                openness,
+                sway: -turf,
+                ..paint.vertex(point - Vec3::Y * hang, normals[own], point.xz())
+            }
         });
         Sketch { vertices: vertices.collect(), triangles: sampled.triangles(0).collect() }
     }

@@ -59,6 +59,33 @@ impl Site<'_> {
         )
     }
 
+    /// Darkens the ground round a compact part that stands on it.
+    fn shade_under(&self, part: &[Vertex], shade: &mut Sketch) {
+        let (low, high) = part.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), vertex| {
+            (low.min(vertex.position), high.max(vertex.position))
+        });
+        let floor = |point: Vec2| {
+            self.ground.map_or(0.0, |ground| ground(self.origin.xz() + point) - self.origin.y)
+        };
+        let (middle, half) = (low.midpoint(high).xz(), (high - low).xz() / 2.0);
+        if part.is_empty() || half.min_element() < 0.07 || half.max_element() > 1.4 {
+            return;
+        }
+        let level = floor(middle);
+        if low.y < level + 0.05 && high.y > level + 0.1 && level + self.origin.y > WATER_LEVEL {
+            shade.quad(|uv| {
+                let point = middle + (half * 1.9 + 0.06) * Vec2::new(uv.x, 1.0 - 2.0 * uv.y);
+                Vertex {
+                    position: lift(point, floor(point) + 0.03),
+                    colour: Vec3::splat(1.6),
+                    uv,
+                    layer: Billboard::Shade as u8,
+                    ..default()
+                }
+            });
+        }
+    }
+
     fn within(&self, local: Vec2) -> Affine3A {
         self.frame(
             self.origin.xz() + self.facing * local.y - self.facing.perp() * local.x,
@@ -71,6 +98,8 @@ impl Site<'_> {
 pub struct Layer {
     pub solid: Sketch,
     pub flames: Sketch,
+    /// Soft patches on the ground, where things stand on it.
+    pub shade: Sketch,
     /// The position of its light, and the strength.
     pub fire: Option<(Vec3, f32)>,
 }
@@ -227,7 +256,8 @@ impl Composer<'_> {
         }
         let (brightness, fineness) = (setting.brightness, site.fineness);
         let solid = Modeller { part, brightness, fineness, half: site.half, dice }.draw();
-        for vertex in layer.solid.append(&solid, setting.frame) {
+        let added = layer.solid.append(&solid, setting.frame);
+        for vertex in &mut *added {
             vertex.sway += part.sway;
             // Sides that are close to the ground see less sky.
             let low = ramp(0.3, 0.0, vertex.position.y) * (1.0 - vertex.normal.y.max(0.0));
@@ -237,6 +267,9 @@ impl Composer<'_> {
                 vertex.position.y += ground(site.origin.xz() + point) - site.origin.y
                     + plane.xz().dot(point) / plane.y;
             }
+        }
+        if fineness > Fineness::Far && !matches!(part.form, Form::Plant(_) | Form::Stems { .. }) {
+            site.shade_under(added, &mut layer.shade);
         }
     }
 }

@@ -50,6 +50,11 @@ fn furnish(id: BuildingId, house: &Building, dice: &mut Dice, placed: &mut Vec<P
             placed.push(("roof_clutter", Position { point, surface: Surface::Roof(id) }, -outward));
         }
     }
+    if let Some(stairs) = house.stairs {
+        let across = (house.outline.centre - stairs.exit).normalize();
+        let point = house.terrace().grown(0.1).nearest(house.outline.centre + across * 20.0);
+        placed.push(("roof_lamp", Position { point, surface: Surface::Roof(id) }, -across));
+    }
     let hall = house.rooms[0];
     let in_hall = |point| Position { point, surface: Surface::Room(id, 0) };
     for (point, outward) in along(hall.grown(-FROM_WALL), &[0.33, 0.67]) {
@@ -72,7 +77,7 @@ fn furnish(id: BuildingId, house: &Building, dice: &mut Dice, placed: &mut Vec<P
         -hall.axis,
     ));
     for door in house.doors.iter().filter(|door| door.from.is_none()) {
-        let beside = door.centre - door.inward * 0.25 - door.inward.perp() * 0.8;
+        let beside = door.centre - door.inward * 0.25 - door.inward.perp() * 0.95;
         placed.push(("door_lamp", Position::on_ground(beside), -door.inward));
     }
 }

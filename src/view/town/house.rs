@@ -7,6 +7,7 @@ use crate::{
     settlement::{Building, Rect},
     view::{
         finishes::Finish,
+        lamps::{Glow, Source},
         noise::Dice,
         sketch::{Paint, Sketch, lift, rgb},
     },
@@ -19,7 +20,7 @@ const BEAM_SPACING: f32 = 0.85;
 
 fn plaster(house: &Building) -> Paint {
     let mut dice = Dice::at(house.outline.centre);
-    let colour = rgb(0xb68e64).lerp(rgb(0xc0a078), dice.between(0.0, 1.0));
+    let colour = rgb(0xa8845c).lerp(rgb(0xc8ac84), dice.between(0.0, 1.0));
     Paint { colour, finish: Finish::Plaster }
 }
 
@@ -63,6 +64,8 @@ pub fn whole(house: &Building) -> Sketch {
     );
     stairs(&mut exposed, house, paint);
     buttresses(&mut exposed, house, paint);
+    footings(&mut exposed, house, paint);
+    doorway(&mut exposed, house);
     sketch.vertices.iter_mut().for_each(|vertex| vertex.openness = openness(house, vertex));
     for vertex in sketch.append(&exposed, Affine3A::IDENTITY) {
         vertex.openness = openness_outside(house, vertex);
@@ -100,6 +103,65 @@ fn buttresses(sketch: &mut Sketch, house: &Building, paint: Paint) {
             }
         }
     }
+}
+
+/// The bank of mud that is heaped against the foot of a wall, to keep the rain from cutting it.
+fn footings(sketch: &mut Sketch, house: &Building, paint: Paint) {
+    let (corners, stairs) = (house.outline.corners(), house.blocks()[1].grown(0.3));
+    let mut dice = Dice::at(house.outline.centre);
+    for side in 0..4 {
+        let (from, to) = (corners[side], corners[(side + 1) % 4]);
+        let (axis, length) = (to - from).normalize_and_length();
+        for stretch in 0..8 {
+            let centre = from.lerp(to, (stretch as f32 + 0.5) / 8.0);
+            let rect = Rect { centre, half: Vec2::new(length / 16.0 + 0.2, 0.15), axis };
+            let is_at_door = house.doors.iter().any(|door| rect.distance(door.centre) < 0.7);
+            if !is_at_door && !stairs.overlaps(&rect) {
+                let heights = [house.floor - 0.3, house.floor + dice.between(0.22, 0.42)];
+                mass(sketch, rect, heights, 0.14, 2.0, Paint { finish: Finish::Daub, ..paint });
+            }
+        }
+    }
+}
+
+/// A raised frame round the street door, washed with gypsum or red ochre, and a reed door set ajar.
+fn doorway(sketch: &mut Sketch, house: &Building) {
+    let mut dice = Dice::at(house.outline.centre + 1.0);
+    let wash = [0xdccfb0, 0xdccfb0, 0xa05c40][dice.between(0.0, 2.99) as usize];
+    for door in house.doors.iter().filter(|door| door.from.is_none()) {
+        let face =
+            Rect { centre: door.centre - door.inward * 0.25, half: Vec2::ZERO, axis: door.inward };
+        let part = |from: f32, to: f32| face.part(Vec2::new(-0.08, from), Vec2::new(0.05, to));
+        let paint = Paint::new(wash, Finish::Daub);
+        for side in [-1.0, 1.0] {
+            let heights = [house.floor - 0.1, house.floor + 2.1];
+            mass(sketch, part(0.48 * side, 0.7 * side), heights, 0.03, 0.7, paint);
+        }
+        mass(sketch, part(-0.8, 0.8), [house.floor + 2.04, house.floor + 2.3], 0.03, 0.7, paint);
+        let leaf = face.part(Vec2::new(-0.17, 0.56), Vec2::new(-0.11, 1.4));
+        let heights = [house.floor + 0.05, house.floor + 1.85];
+        mass(sketch, leaf, heights, 0.02, 0.7, Paint::new(0xa08a58, Finish::Reeds));
+    }
+}
+
+/// Where daylight enters the hall: by the way in from the street, and by the vents at each end.
+pub fn openings(house: &Building) -> impl Iterator<Item = Glow> {
+    let hall = house.rooms[0];
+    let glow = |point, height: f32, strength, room| Glow {
+        position: lift(point, house.floor + height),
+        strength,
+        source: Source::Sky,
+        room: Some(room),
+    };
+    let street = house.doors.iter().filter(|door| door.from.is_none());
+    let onward =
+        street.flat_map(|street| house.doors.iter().filter(|door| door.room == street.room));
+    let doors = onward.map(move |door| match door.from {
+        Some(_) => glow(door.centre + door.inward * 0.3, 1.2, 6.0, hall),
+        None => glow(door.centre, 1.2, 4.0, house.rooms[usize::from(door.room)]),
+    });
+    let end = move |side: f32| hall.to_world(Vec2::Y * side * (hall.half.y - 1.2));
+    doors.chain([-1.0, 1.0].map(|side| glow(end(side), 1.9, 1.2, hall)))
 }
 
 /// Roof beams whose ends show outside, door lintels, vents and rainspouts.
@@ -149,6 +211,12 @@ fn timbers(sketch: &mut Sketch, house: &Building) {
                 f32::MAX,
                 Paint::new(0x2b2119, Finish::Plain),
             );
+        }
+        for share in [-0.18, 0.18] {
+            let centre = outline.to_world(Vec2::new(share * outline.half.x, wall - side * 0.52));
+            let vent = Rect { centre, half: Vec2::new(0.09, 0.05), ..outline };
+            let heights = [house.floor + 2.1, house.floor + 2.42];
+            mass(sketch, vent, heights, 0.0, f32::MAX, Paint::new(0xffffff, Finish::Sky));
         }
         let x = dice.between(0.55, 0.8) * outline.half.x;
         sketch.pole(

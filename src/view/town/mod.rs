@@ -1,5 +1,6 @@
 //! Buildings and objects, built quarter by quarter as the visitor comes near.
 
+mod awnings;
 mod clutter;
 mod house;
 mod masonry;
@@ -110,7 +111,11 @@ fn build(
     let sketches: Vec<Sketch> = if presence == Presence::Whole {
         objects::spawn(parent, quarter, workshop);
         residents::spawn(parent, simulation, quarter.residents.clone(), workshop.figure);
-        buildings.par_iter().map(whole).collect()
+        for glow in buildings.iter().filter(|one| one.is_home()).flat_map(house::openings) {
+            parent.spawn((glow, Visibility::Inherited));
+        }
+        let awnings = awnings::raise(simulation.settlement(), quarter);
+        buildings.par_iter().map(whole).chain(awnings).collect()
     } else {
         vec![silhouettes(buildings)]
     };

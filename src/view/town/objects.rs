@@ -9,7 +9,8 @@ use crate::{
     settlement::{ObjectId, Position, Quarter, Settlement, Surface},
     view::{
         Eye, Looks, Quality, Village,
-        daylight::{Daylight, Firelight},
+        daylight::Daylight,
+        lamps::{Glow, Source},
         looks::{Fineness, Model, Showing, Site},
         materials::Materials,
         sketch::INDOORS,
@@ -130,9 +131,8 @@ pub fn model(
         .map(|(_, thing, fineness)| thing.compose(*fineness, settlement, looks))
         .collect();
     for ((entity, thing, _), model) in due.into_iter().zip(models) {
-        let origin = settlement.locate(thing.position);
         commands.entity(entity).despawn_related::<Children>().with_children(|parent| {
-            spawn_layers(parent, thing, origin, model, &mut meshes, &materials);
+            spawn_layers(parent, thing, settlement, model, &mut meshes, &materials);
         });
     }
 }
@@ -140,12 +140,16 @@ pub fn model(
 fn spawn_layers(
     parent: &mut ChildSpawnerCommands,
     thing: &Thing,
-    origin: Vec3,
+    settlement: &Settlement,
     model: Model,
     meshes: &mut Assets<Mesh>,
     materials: &Materials,
 ) {
-    let indoors = thing.is_indoors();
+    let (origin, indoors) = (settlement.locate(thing.position), thing.is_indoors());
+    let room = match thing.position.surface {
+        Surface::Room(id, room) => Some(settlement.building(id).rooms[usize::from(room)]),
+        _ => None,
+    };
     for (showing, layer) in model.layers {
         let points = layer.solid.vertices.iter().map(|vertex| vertex.position);
         let (size, top) = points.fold((1.0_f32, 0.0_f32), |(size, top), point| {
@@ -166,11 +170,15 @@ fn spawn_layers(
                 solid.insert(NotShadowCaster);
             }
         }
+        if let Some(mesh) = layer.shade.mesh() {
+            parent.spawn((common(RANGE), Mesh3d(meshes.add(mesh)), materials.flame.clone()));
+        }
         if let Some(mesh) = layer.flames.mesh() {
             let mesh = Mesh3d(meshes.add(mesh));
             let mut flames = parent.spawn((common(f32::INFINITY), mesh, materials.flame.clone()));
             if let Some((offset, strength)) = layer.fire {
-                flames.insert(Firelight { position: origin + offset, strength, indoors });
+                let source = Source::Fire;
+                flames.insert(Glow { position: origin + offset, strength, source, room });
             }
         }
     }

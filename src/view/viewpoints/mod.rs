@@ -1,5 +1,6 @@
 //! The places that `--view` can name.
 
+mod named;
 mod scout;
 
 use std::{f32::consts::TAU, str::FromStr};

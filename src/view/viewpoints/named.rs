@@ -1,0 +1,222 @@
+//! What each named view looks for.
+
+use bevy::prelude::*;
+
+use super::{
+    best, placed,
+    scout::{Scout, Subject, Theme, lattice},
+};
+use crate::{
+    content::{Id, KindId, Placement},
+    settlement::{Building, BuildingId, District, Position, Surface, WATER_LEVEL},
+    view::{
+        Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
+        visitor::EYE_HEIGHT,
+    },
+};
+
+/// Metres from the bank at which a camera may stand in the river, and its height over the water.
+const AFLOAT: std::ops::Range<f32> = 5.5..10.0;
+const OVER_WATER: f32 = 1.45;
+
+fn standing(position: Position, pitch: f32) -> Visitor {
+    Visitor::standing(position, Vec2::Y, pitch)
+}
+
+impl<'a> Scout<'a> {
+    /// Between walls on either hand, with a long way ahead and people in it.
+    pub fn lane(&self) -> Option<Visitor> {
+        let walled = |eye: Vec3, heading: Vec2| {
+            let shut = |from: Vec3, offset: Vec2| 1.0 - self.is_open(from, offset);
+            let rays = [(0.0, 14.0), (0.1, 8.0), (-0.1, 8.0), (0.45, 3.0), (-0.45, 3.0)]
+                .map(|(angle, metres)| shut(eye, Vec2::from_angle(angle).rotate(heading) * metres));
+            if rays[0] > 0.0 {
+                return -20.0;
+            }
+            let flanked = [4.0, 7.0, 10.0, 13.0].map(|metres| {
+                let ahead = eye + lift(heading * metres, 0.0);
+                [1.0, -1.0]
+                    .map(|side| shut(ahead, heading.perp() * side * 3.6))
+                    .iter()
+                    .product::<f32>()
+            });
+            1.5 * flanked.iter().sum::<f32>() + shut(eye, heading * 45.0)
+                - 2.0 * rays.iter().sum::<f32>()
+        };
+        let wanted = |subject: &Subject| match subject.theme {
+            Theme::Passing => 2.5,
+            Theme::Work(_) => 1.0,
+            _ => 0.4,
+        };
+        let places = self.ground(self.quarter.centre, self.quarter.radius.max(12.0), 1.2);
+        best(places.flat_map(|position| self.survey(standing(position, 0.0), wanted, walled)))
+    }
+
+    /// Whether a kind of thing stands in this district and nowhere else.
+    fn is_own(&self, district: &District, kind: KindId) -> bool {
+        self.scene.objects[kind].placed.iter().all(|place| match *place {
+            Placement::District { district: id, .. } | Placement::Bank { near: id, .. } => {
+                id == district.id
+            }
+            _ => false,
+        })
+    }
+
+    /// Its own work. A district with things at the water's edge is seen from the river.
+    pub fn district(&self, district: &District) -> Option<Visitor> {
+        let terrain = &self.settlement.terrain;
+        let wanted = |subject: &Subject| {
+            let is_within = subject.middle.xz().distance(district.centre) < 1.3 * district.radius;
+            match subject.theme {
+                Theme::Work(kind) | Theme::Thing(kind) if self.is_own(district, kind) => 1.5,
+                Theme::Herd if is_within => 1.0,
+                _ if is_within => 0.15,
+                _ => 0.04,
+            }
+        };
+        let is_waterside = |(kind, rules): (KindId, &crate::content::ObjectKind)| {
+            self.is_own(district, kind) && matches!(rules.placed[..], [Placement::Bank { .. }, ..])
+        };
+        if self.scene.objects.iter().any(is_waterside) {
+            // Along the bank and a little toward it, so that both water and houses show.
+            let slant = |eye: Vec3, heading: Vec2| {
+                let gain =
+                    terrain.shore_distance(eye.xz() + heading) - terrain.shore_distance(eye.xz());
+                -5.0 * (gain - 0.62).abs()
+            };
+            let stands = lattice(district.centre, 2.5 * district.radius + AFLOAT.end, 1.2)
+                .filter(|&point| AFLOAT.contains(&-terrain.shore_distance(point)))
+                .map(|point| {
+                    placed(self.settlement, lift(point, WATER_LEVEL + OVER_WATER), 0.0, -1.0)
+                });
+            return best(stands.flat_map(|stand| self.survey(stand, wanted, slant)));
+        }
+        let setting = |eye: Vec3, heading: Vec2| {
+            let ahead = [-0.3, 0.0, 0.3]
+                .map(|angle| self.is_open(eye, Vec2::from_angle(angle).rotate(heading) * 8.0));
+            ahead.iter().sum::<f32>() - 0.7 * self.is_open(eye, heading * 60.0)
+        };
+        let places =
+            self.ground(district.centre, 1.5 * district.radius + 3.0, 0.6 + district.radius / 20.0);
+        best(places.flat_map(|position| self.survey(standing(position, -0.11), wanted, setting)))
+    }
+
+    /// One of these buildings from before its entrance and a little aside, far enough off to see it whole.
+    pub fn front(&self, buildings: impl Iterator<Item = &'a Building>) -> Option<Visitor> {
+        best(buildings.flat_map(|building| {
+            let (outline, base) = (building.outline, building.base());
+            let door = building.doors[0];
+            let distance = 6.5 + 2.3 * (building.roof - building.ground);
+            let pitch = (building.floor.midpoint(building.roof) - building.ground - EYE_HEIGHT)
+                / distance
+                * 0.7;
+            let marks = [-0.8, -0.4, 0.0, 0.4, 0.8].map(|share| {
+                let mark =
+                    outline.to_world(Vec2::new(share * outline.half.x, -outline.half.y - 0.6));
+                lift(mark, building.floor + 1.5)
+            });
+            let framing = move |eye: Vec3, heading: Vec2| {
+                let (toward, metres) = (door.centre - eye.xz()).normalize_and_length();
+                let aim = (door.centre.lerp(outline.centre, 0.3) - eye.xz()).normalize();
+                if heading.dot(aim) < 0.985 || metres < 0.75 * distance {
+                    return -100.0;
+                }
+                let seen = marks.iter().filter(|&&mark| is_in_sight(self.settlement, eye, mark));
+                let is_screen = |subject: &&Subject| {
+                    let (direction, away) = (subject.middle - eye).xz().normalize_and_length();
+                    subject.bulky
+                        && away < metres
+                        && direction.dot(heading) > 0.88
+                        && !base.contains(subject.middle.xz())
+                };
+                let is_on_show = |subject: &&Subject| {
+                    base.contains(subject.middle.xz()) && !outline.contains(subject.middle.xz())
+                };
+                let nearness = |subject: &Subject| {
+                    ramp(1.3 * distance, 0.6 * distance, subject.middle.distance(eye))
+                };
+                2.0 * seen.count() as f32
+                    + 4.0
+                        * self.subjects.iter().filter(is_on_show).map(nearness).fold(0.0, f32::max)
+                    - 3.0 * self.subjects.iter().filter(is_screen).count() as f32
+                    - 0.7 * (metres - distance).abs()
+                    - 9.0 * (toward.angle_to(door.inward).abs() - 0.55).abs()
+            };
+            let wanted = move |subject: &Subject| {
+                if base.grown(3.0).contains(subject.middle.xz()) { 1.0 } else { 0.05 }
+            };
+            self.ground(door.centre - door.inward * 0.8 * distance, 0.8 * distance, 1.0)
+                .flat_map(move |position| self.survey(standing(position, pitch), wanted, framing))
+        }))
+    }
+
+    pub fn interior(&self) -> Option<Visitor> {
+        best(self.quarter.homes.clone().flat_map(|index| {
+            let hall = self.settlement.buildings[index].rooms[0];
+            [(0.6, 0.9), (-0.6, -0.9), (-0.6, 0.75), (0.6, -0.75)].into_iter().flat_map(
+                move |corner| {
+                    let point = hall.to_world(hall.half * Vec2::from(corner));
+                    let position =
+                        Position { point, surface: Surface::Room(BuildingId::new(index), 0) };
+                    let inward = (hall.centre - point).normalize();
+                    self.survey(
+                        standing(position, -0.08),
+                        |subject| 3.0 * f32::from(subject.facing != Vec2::ZERO),
+                        move |_, heading| 30.0 * heading.dot(inward),
+                    )
+                },
+            )
+        }))
+    }
+
+    /// A little above the roofs, toward the moon, with sleepers below and lamplit doors beyond.
+    pub fn rooftop(&self) -> Option<Visitor> {
+        let houses = &self.settlement.buildings[self.quarter.homes.clone()];
+        let moon = moon_opposite(self.sun).xz().normalize_or(Vec2::Y);
+        let doors = houses.iter().flat_map(|house| {
+            let outer = house.doors.iter().filter(|door| door.from.is_none());
+            outer.map(|door| (lift(door.centre - door.inward, house.floor + 1.0), 1.5))
+        });
+        let on_roofs = (self.subjects.iter())
+            .filter(|subject| subject.middle.y > houses[0].roof && subject.facing != Vec2::ZERO);
+        let sights: Vec<_> =
+            doors.chain(on_roofs.map(|subject| (subject.middle, 2.0 * subject.interest))).collect();
+        let stations = houses
+            .iter()
+            .flat_map(|house| house.outline.corners().map(|corner| lift(corner, house.roof + 2.7)));
+        best(stations.flat_map(|eye| {
+            [-0.4, -0.2, 0.2, 0.4].map(|aside| {
+                let heading = Vec2::from_angle(aside).rotate(moon);
+                let worth = |&(sight, interest): &(Vec3, f32)| {
+                    let (direction, distance) = (sight - eye).normalize_and_length();
+                    let framed =
+                        direction.y > -0.4 && direction.xz().normalize().dot(heading) > 0.84;
+                    f32::from(framed && is_in_sight(self.settlement, eye, sight)) * interest
+                        / (1.0 + distance / 8.0)
+                };
+                let yaw = heading.x.atan2(-heading.y).to_degrees();
+                let trunks = self
+                    .subjects
+                    .iter()
+                    .filter(|subject| subject.bulky && subject.theme != Theme::Post);
+                let in_the_way: f32 = trunks
+                    .map(|subject| subject.nuisance(eye.lerp(subject.middle, 0.55), heading))
+                    .sum();
+                (
+                    sights.iter().map(worth).sum::<f32>() - 0.1 * in_the_way,
+                    placed(self.settlement, eye, yaw, -6.0),
+                )
+            })
+        }))
+    }
+
+    /// From over the river, with the sun to one side.
+    pub fn aerial(&self) -> Visitor {
+        let reach = 1.3 * self.quarter.radius + 38.0;
+        let outward = Vec2::new(0.9 * self.sun.x.signum(), -0.42).normalize();
+        let position = Position::on_ground(self.quarter.centre + outward * reach);
+        // A little toward the river, so that it and the marsh beyond share the picture.
+        let toward = Vec2::NEG_Y * 0.13 - outward;
+        Visitor { eye_height: 0.33 * reach, ..Visitor::standing(position, toward, -0.27) }
+    }
+}
