@@ -63,6 +63,8 @@ pub enum Placement {
     Bank {
         near: DistrictId,
         count: u8,
+        /// The usual metres of bank between two of the kind.
+        apart: f32,
     },
     /// In open ground among the houses.
     Lanes {
@@ -98,8 +100,8 @@ impl Placement {
                 Some(Self::District { district: f.required("name").id(&names.districts)?, count })
             }),
             ("Bank", &|f| {
-                let count = count(f);
-                Some(Self::Bank { near: f.required("near").id(&names.districts)?, count })
+                let (count, apart) = (count(f), f.optional("apart").number(0.0..=20.0));
+                Some(Self::Bank { near: f.required("near").id(&names.districts)?, count, apart })
             }),
             ("Lanes", &|f| Some(Self::Lanes { count: count(f) })),
             ("Hall", &|f| Some(Self::Hall { count: count(f) })),

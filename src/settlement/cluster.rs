@@ -14,9 +14,12 @@ use super::{Building, Rect, SiteError, Terrain};
 use crate::content::{Scene, Seed, Stream, Whereabouts};
 
 /// The narrowest lane.
-pub(super) const LANE: f32 = 2.4;
-/// From the water to the nearest wall: the bank, and room to work on it.
-const WATERFRONT: f32 = BANK_WIDTH + 3.0;
+pub(super) const LANE: f32 = 1.9;
+/// In radians, how far the grain of the houses wanders, and how far one house is askew of it.
+const WANDER: f32 = 0.42;
+const SKEW: f32 = 0.17;
+/// From the water to the nearest wall: the bank, and a path along its top.
+const WATERFRONT: f32 = BANK_WIDTH + 1.5;
 /// Open land round each quarter's districts, in which a crowded district can spread.
 const COMMON: f32 = 90.0;
 
@@ -33,7 +36,7 @@ impl Cluster {
         let central =
             site.districts.iter().filter(|(_, plan)| matches!(plan.at, Whereabouts::Centre));
         let square = central.map(|(_, plan)| plan.radius).fold(0.0, f32::max);
-        let grain = random.random_range(0.0..TAU);
+        let [grain, sway] = [(); 2].map(|()| random.random_range(0.0..TAU));
         let mut plots: Vec<(HouseSize, Rect)> = Vec::new();
         // Households are smaller where that gives every trade a house.
         let trades = scene.peopled_roles().filter(|(_, role)| role.heads_household).count();
@@ -45,12 +48,13 @@ impl Cluster {
         {
             let size = HouseSize::random(usual, random);
             let mut best: Option<Rect> = None;
-            for _ in 0..20 {
+            for _ in 0..32 {
                 let bearing = random.random_range(0.0..TAU);
-                // Houses keep to one grain, give or take, and turn their doors to the middle.
+                // Neighbours share a grain, which wanders round the mound. Doors look inward.
+                let grain = grain + WANDER * libm::sinf(2.0 * bearing + sway);
                 let turns = ((bearing - FRAC_PI_2 - grain) / FRAC_PI_2).round();
                 let axis =
-                    Vec2::from_angle(grain + turns * FRAC_PI_2 + random.random_range(-0.13..0.13));
+                    Vec2::from_angle(grain + turns * FRAC_PI_2 + random.random_range(-SKEW..SKEW));
                 let mut plot = Rect { centre: Vec2::ZERO, half: size.half_plot(), axis };
                 let is_nearer = |plot: &Rect| {
                     best.is_none_or(|best| plot.centre.length() < best.centre.length())
@@ -98,7 +102,7 @@ pub(super) fn lay_out(scene: &Scene, seed: Seed) -> Result<(Terrain, Vec<Mound>)
     let pitch = 2.0 * (widest_cluster + 2.0 * widest_district + COMMON);
     let mut terrain = Terrain::new(seed.named("terrain"), clusters.len(), pitch);
     let build = |(index, cluster): (usize, &Cluster)| {
-        let (east, shore) = (terrain.quarter_east(index), |x| terrain.shore(index, x));
+        let (east, shore) = (terrain.waterways.quarter_east(index), |x| terrain.shore(index, x));
         let clearances = cluster.corners().map(|at| shore(east + at.x) + WATERFRONT - at.y);
         let centre = vec2(east, clearances.fold(f32::MIN, f32::max));
         let houses = cluster.plots.iter().map(|&(size, plot)| {
@@ -118,6 +122,6 @@ pub(super) fn lay_out(scene: &Scene, seed: Seed) -> Result<(Terrain, Vec<Mound>)
     // Gathered before any is looked at, so that the first error is the same on any thread.
     let built: Vec<_> = clusters.par_iter().enumerate().map(build).collect();
     let mounds: Vec<_> = built.into_iter().collect::<Result<_, _>>()?;
-    mounds.iter().for_each(|mound| terrain.raise(mound));
+    mounds.iter().for_each(|mound| terrain.raise(mound, Vec::new()));
     Ok((terrain, mounds))
 }

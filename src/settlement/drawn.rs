@@ -7,9 +7,10 @@ use super::furnishing::{Furnisher, standing_places};
 use super::geometry::bearing;
 use super::land::{Land, Mound};
 use super::navigation::CutOff;
+use super::slots::half_footprint;
 use super::terrain::BANK_WIDTH;
 use super::{Building, Object, Rect, SiteError, Surface, Terrain};
-use crate::content::{Scene, Seed, SitePlan};
+use crate::content::{KindId, Planned, Scene, Seed, SitePlan};
 
 /// The depth of ground before a door or the first stair that must be left free.
 const DOORSTEP: f32 = 1.2;
@@ -66,8 +67,13 @@ pub(super) fn lay_out(
     let mut mound =
         Mound { centre, radius, residents: 0..population, buildings, districts: Vec::new() };
     mound.lay_out_districts(site, Vec2::ZERO, |x| terrain.shore(0, x));
-    terrain.raise(&mound);
+    terrain.raise(&mound, plan.objects.iter().map(|one| footprint(scene, one)).collect());
     Ok((terrain, vec![mound]))
+}
+
+fn footprint(scene: &Scene, planned: &Planned<KindId>) -> Rect {
+    let half = half_footprint(&scene.objects[planned.kind]);
+    Rect { centre: planned.at, half, axis: -bearing(planned.facing).perp() }
 }
 
 /// Adds the plan's objects, in the plan's order, before any others.
@@ -78,8 +84,7 @@ pub(super) fn place_objects(
 ) -> Result<(), SiteError> {
     for planned in &plan.objects {
         let misplaced = |fault| SiteError::Misplaced(planned.into(), fault);
-        let footprint =
-            furnisher.footprint(planned.kind, planned.at, -bearing(planned.facing).perp());
+        let footprint = footprint(furnisher.scene, planned);
         let standing = || standing_places(&furnisher.scene.objects[planned.kind], footprint);
         check_dry(land.terrain, standing().chain([planned.at]), 0.25).map_err(misplaced)?;
         let within = land.buildings().find_map(|(id, building)| {

@@ -1,6 +1,7 @@
-//! Gives each object a place, and lays out its slots.
+//! Gives each object a place.
 
 use std::f32::consts::TAU;
+use std::iter::repeat;
 
 use glam::{Vec2, vec2};
 use rand::RngExt;
@@ -8,61 +9,29 @@ use rand::RngExt;
 use super::districts::APRON;
 use super::land::{Land, Mound};
 use super::{
-    Building, District, Object, Position, Rect, SiteError, Slot, Surface, Waypoint, drawn,
+    Building, District, Object, Position, Rect, SiteError, Slot, Surface, Waypoint, drawn, slots,
 };
-use crate::content::{KindId, Layout, ObjectKind, Placement, Scene, Stream};
+use crate::content::{KindId, Layout, ObjectKind, Placement, Scene, Seed, Stream};
 
 /// The way left free between an outdoor object and a wall.
 const FROM_WALLS: f32 = 1.3;
 /// Near enough for a spear to reach the fish.
 const FROM_WATER: f32 = 0.3;
+/// The strip by the water that is kept for objects on the bank, and the way to them.
+const WATERSIDE_PATH: f32 = 2.5;
 /// From a row of slots to anything solid in front of it.
 const ARMS_LENGTH: f32 = 0.6;
 const BETWEEN_OBJECTS: f32 = 0.5;
 /// How far beyond its district an object may be pushed by a lack of room.
 const MOST_SPREAD: f32 = 80.0;
-
-/// Each slot's local point and facing.
-fn slots(kind: &ObjectKind) -> impl Iterator<Item = (Vec2, Vec2)> {
-    const GOLDEN_ANGLE: f32 = 2.399_963;
-    let count = f32::from(kind.slots);
-    (0..kind.slots).map(move |slot| {
-        let index = f32::from(slot);
-        match kind.layout {
-            Layout::Ring { radius } => {
-                let outward = Vec2::from_angle(TAU * index / count).rotate(Vec2::NEG_Y);
-                (outward * radius, -outward)
-            }
-            Layout::Row { spacing } => {
-                (vec2((index - (count - 1.0) / 2.0) * spacing, 0.0), Vec2::Y)
-            }
-            Layout::Pairs { spacing } => {
-                let along = f32::from(slot / 2) - f32::from((kind.slots - 1) / 2) / 2.0;
-                let side = if slot % 2 == 0 { -1.0 } else { 1.0 };
-                (vec2(along * spacing, side * 0.5), Vec2::NEG_Y * side)
-            }
-            Layout::Scatter { radius } => {
-                let point = Vec2::from_angle(index * GOLDEN_ANGLE)
-                    * radius
-                    * ((index + 0.5) / count).sqrt();
-                (point, Vec2::from_angle(index * 4.0))
-            }
-        }
-    })
-}
-
-fn half_footprint(kind: &ObjectKind) -> Vec2 {
-    let reach = slots(kind).fold(Vec2::ZERO, |reach, (point, _)| reach.max(point.abs()));
-    match kind.layout {
-        Layout::Ring { radius } | Layout::Scatter { radius } => Vec2::splat(radius + 0.45),
-        Layout::Row { .. } => reach + vec2(0.45, 1.0),
-        Layout::Pairs { .. } => reach + 0.5,
-    }
-}
+/// The steepest ground that an object is put on, as rise for each metre.
+const STEEPEST: f32 = 0.14;
+/// How far back from their place on the bank someone may stray, and still reach the water.
+const BACK_FROM_WATER: f32 = 0.3;
 
 /// Where the users of an object with this footprint are.
 pub(super) fn standing_places(kind: &ObjectKind, footprint: Rect) -> impl Iterator<Item = Vec2> {
-    slots(kind).map(move |(point, _)| footprint.to_world(point))
+    slots::even(kind).map(move |(point, _)| footprint.to_world(point))
 }
 
 pub(super) struct Furnisher<'a> {
@@ -71,21 +40,25 @@ pub(super) struct Furnisher<'a> {
     pub objects: Vec<Object>,
     /// What outdoor objects must keep off, with its margin.
     taken: Vec<Rect>,
+    /// For the unevenness of slots.
+    seed: Seed,
 }
 
 /// Every object of one quarter.
-pub(super) fn furnish(
-    scene: &Scene,
-    land: &Land,
-    random: &mut Stream,
-) -> Result<Vec<Object>, SiteError> {
+pub(super) fn furnish(scene: &Scene, land: &Land, seed: Seed) -> Result<Vec<Object>, SiteError> {
+    let random = &mut seed.stream();
     let Mound { centre, radius, ref residents, ref buildings, ref districts } = *land.mound;
     let walls = buildings.iter().flat_map(Building::blocks).map(|block| block.grown(FROM_WALLS));
     let aprons = (buildings.iter().filter(|building| !building.is_home()))
         .flat_map(Building::entrances)
         .map(|(point, inward)| Rect::before(point, inward, APRON, APRON));
-    let mut furnisher =
-        Furnisher { scene, land, objects: Vec::new(), taken: walls.chain(aprons).collect() };
+    let mut furnisher = Furnisher {
+        scene,
+        land,
+        objects: Vec::new(),
+        taken: walls.chain(aprons).collect(),
+        seed: seed.named("slots"),
+    };
     if let Some(plan) = &scene.site.plan {
         drawn::place_objects(plan, land, &mut furnisher)?;
     }
@@ -110,9 +83,11 @@ pub(super) fn furnish(
     let scaled = |count: u8| (usize::from(count) * residents.len().max(1)).div_ceil(100);
     for (kind, place) in placements {
         match place {
-            Placement::Bank { near, count } => {
+            Placement::Bank { near, count, apart } => {
                 let east = districts[near.index()].centre.x;
-                (0..scaled(count)).try_for_each(|_| furnisher.place_on_bank(kind, east))?;
+                (0..scaled(count)).try_for_each(|_| {
+                    furnisher.place_on_bank(kind, east, apart * random.random_range(0.5..1.5))
+                })?;
             }
             Placement::District { district, count } => {
                 let District { centre, radius, .. } = districts[district.index()];
@@ -144,7 +119,7 @@ impl Furnisher<'_> {
     }
 
     pub fn footprint(&self, kind: KindId, centre: Vec2, axis: Vec2) -> Rect {
-        Rect { centre, half: half_footprint(&self.scene.objects[kind]), axis }
+        Rect { centre, half: slots::half_footprint(&self.scene.objects[kind]), axis }
     }
 
     pub fn add(&mut self, kind: KindId, footprint: Rect, surface: Surface) {
@@ -162,6 +137,17 @@ impl Furnisher<'_> {
             _ => Rect { half: Vec2::splat(rules.solid), ..footprint },
         };
         let outdoors = surface == Surface::Ground;
+        let stances = if outdoors {
+            let inland = |point| self.land.inland(footprint.to_world(point));
+            let suits = |from, to| {
+                let (from, to) = (inland(from), inland(to));
+                let is_at_water = from < ARMS_LENGTH + FROM_WATER;
+                to >= from.min(FROM_WATER) && !(is_at_water && to > from + BACK_FROM_WATER)
+            };
+            slots::uneven(rules, suits, &mut self.seed.numbered(self.objects.len() as u64).stream())
+        } else {
+            slots::even(rules).collect()
+        };
         // The rooms of a home are too small to walk round anything in.
         let in_home = surface.building().is_some_and(|id| self.land.building(id).is_home());
         self.objects.push(Object {
@@ -170,7 +156,7 @@ impl Furnisher<'_> {
             position: Position { point: footprint.centre, surface },
             footprint,
             core: (!in_home && rules.solid > 0.0).then_some(core),
-            slots: slots(rules).map(slot).collect(),
+            slots: stances.into_iter().map(slot).collect(),
             anchor: Waypoint::UNSURVEYED,
         });
         if outdoors {
@@ -178,13 +164,8 @@ impl Furnisher<'_> {
         }
     }
 
-    /// Adds an outdoor object if its ground is free.
-    fn claim(&mut self, kind: KindId, footprint: Rect) -> bool {
-        let free = !self.taken.iter().any(|taken| taken.overlaps(&footprint));
-        if free {
-            self.add(kind, footprint, Surface::Ground);
-        }
-        free
+    fn is_free(&self, footprint: &Rect) -> bool {
+        !self.taken.iter().any(|taken| taken.overlaps(footprint))
     }
 
     fn place_near(
@@ -195,25 +176,31 @@ impl Furnisher<'_> {
         random: &mut Stream,
     ) -> Result<(), SiteError> {
         const TRIES: u32 = 2000;
+        let half = slots::half_footprint(&self.scene.objects[kind]);
         for attempt in 0..TRIES {
             let reach = radius + MOST_SPREAD * attempt as f32 / TRIES as f32;
             let point = centre
                 + Vec2::from_angle(random.random_range(0.0..TAU))
                     * reach
                     * random.random::<f32>().sqrt();
-            let footprint =
-                self.footprint(kind, point, Vec2::from_angle(random.random_range(0.0..TAU)));
-            let dry = footprint.corners().into_iter().all(|corner| self.land.inland(corner) > 3.0);
-            if dry && self.claim(kind, footprint) {
+            let axis = Vec2::from_angle(random.random_range(0.0..TAU));
+            let footprint = Rect { centre: point, half, axis };
+            if self.is_free(&footprint)
+                && footprint.corners().into_iter().all(|at| self.land.inland(at) > WATERSIDE_PATH)
+                && self.land.terrain.grade(footprint) <= STEEPEST
+            {
+                self.add(kind, footprint, Surface::Ground);
                 return Ok(());
             }
         }
         Err(self.no_room(kind, "on the land round the houses"))
     }
 
-    fn place_on_bank(&mut self, kind: KindId, east: f32) -> Result<(), SiteError> {
-        for x in
-            (0..MOST_SPREAD as u32).flat_map(|metres| [east + metres as f32, east - metres as f32])
+    /// Keeps `apart` metres from others of its kind, unless the bank is too crowded for that.
+    fn place_on_bank(&mut self, kind: KindId, east: f32, apart: f32) -> Result<(), SiteError> {
+        let outward =
+            (0..MOST_SPREAD as u32).flat_map(|metres| [east + metres as f32, east - metres as f32]);
+        for (x, apart) in [apart, 0.0].into_iter().flat_map(|gap| outward.clone().zip(repeat(gap)))
         {
             let upstream =
                 -vec2(2.0, self.land.shore(x + 1.0) - self.land.shore(x - 1.0)).normalize();
@@ -221,7 +208,11 @@ impl Furnisher<'_> {
             let standing = standing_places(&self.scene.objects[kind], footprint);
             let wettest = standing.map(|point| self.land.inland(point)).fold(0.0, f32::min);
             footprint.centre.y += FROM_WATER - wettest;
-            if self.claim(kind, footprint) {
+            let is_too_near = |other: &Object| {
+                other.kind == kind && other.footprint.grown(apart).overlaps(&footprint)
+            };
+            if self.is_free(&footprint) && !self.objects.iter().any(is_too_near) {
+                self.add(kind, footprint, Surface::Ground);
                 return Ok(());
             }
         }

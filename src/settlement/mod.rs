@@ -6,6 +6,7 @@
 mod arched;
 mod building;
 mod buttressed;
+mod canal;
 mod cluster;
 mod districts;
 mod drawn;
@@ -20,8 +21,11 @@ mod obstacles;
 mod plan;
 mod river;
 mod route;
+mod slots;
+mod tell;
 mod terrain;
 mod visitor;
+mod waterways;
 
 use std::ops::Range;
 
@@ -50,7 +54,7 @@ pub struct Settlement {
     pub objects: Vec<Object>,
 }
 
-/// A mound of houses on a river bank, with its own workplaces and resources.
+/// A mound of houses on the bank of the river or a canal, with its own workplaces and resources.
 pub struct Quarter {
     pub centre: Vec2,
     /// The houses all stand within this distance of the centre.
@@ -145,7 +149,7 @@ impl Settlement {
 
     /// The quarter whose land `point` is on, or the nearest at the edge of a town.
     pub fn quarter_at(&self, point: Vec2) -> QuarterId {
-        QuarterId(self.terrain.mound_index(point) as u32)
+        QuarterId(self.terrain.waterways.quarter_at(point) as u32)
     }
 
     /// The objects of one kind, each with its anchor, that the residents of `home` may use: their

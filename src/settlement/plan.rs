@@ -48,7 +48,7 @@ impl Settlement {
 impl Quarter {
     fn settle(scene: &Scene, land: &Land, seed: Seed) -> Result<(Self, Vec<Object>), SiteError> {
         let (mound, first) = (land.mound, land.first_building);
-        let mut objects = furnish(scene, land, &mut seed.stream())?;
+        let mut objects = furnish(scene, land, seed)?;
         let ways = Ways::survey(land, &mut objects)
             .map_err(|cut_off| unreachable(scene, land, &objects, cut_off))?;
         let homes = mound.buildings.partition_point(Building::is_home);

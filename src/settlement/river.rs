@@ -1,4 +1,4 @@
-//! The course of a channel, which runs from west to east.
+//! The course of the river, which runs from west to east.
 
 use glam::FloatExt;
 
@@ -8,8 +8,8 @@ use crate::content::RiverPoint;
 const BEND: f32 = 95.0;
 
 pub(super) enum River {
-    /// About the line z = `south`, with the phases of its bends, its wobble and its width.
-    Winding { south: f32, phases: [f32; 3] },
+    /// About the line z = 0, with the phases of its bends, its wobble and its width.
+    Winding { phases: [f32; 3] },
     /// A smooth curve through these points.
     Drawn(Vec<RiverPoint>),
 }
@@ -18,10 +18,10 @@ impl River {
     /// The z of its middle, and half its width.
     pub fn at(&self, x: f32) -> (f32, f32) {
         match self {
-            &Self::Winding { south, phases: [bend, wobble, width] } => {
+            &Self::Winding { phases: [bend, wobble, width] } => {
                 let meander =
                     24.0 * libm::sinf(x / BEND + bend) + 4.5 * libm::sinf(x / 31.0 + wobble);
-                (south + meander, 13.0 + 2.0 * libm::sinf(x / 23.0 + width))
+                (meander, 13.0 + 2.0 * libm::sinf(x / 23.0 + width))
             }
             Self::Drawn(points) => through(points, x),
         }

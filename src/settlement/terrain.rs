@@ -1,54 +1,33 @@
-//! The silt plain, its winding channels, and a mound for each quarter.
-
-use std::f32::consts::TAU;
+//! The silt plain, its channels, and a mound for each quarter.
 
 use fastnoise_lite::FastNoiseLite;
 use glam::{FloatExt, Vec2};
 use rand::RngExt;
 
+use super::Rect;
 use super::land::Mound;
 use super::river::River;
-use super::{Building, Rect};
-use crate::content::{RiverPoint, Seed};
+use super::tell::Tell;
+use super::waterways::Waterways;
+use crate::content::{RiverPoint, Seed, Stream};
 
 /// The height of the river's surface.
 pub const WATER_LEVEL: f32 = 0.0;
 /// The height of a mound's level top, on which the houses stand.
-pub(super) const MOUND_TOP: f32 = 2.0;
+pub(super) const MOUND_TOP: f32 = 3.2;
 /// How far from the water the land reaches its full height.
-pub(super) const BANK_WIDTH: f32 = 12.0;
-const MOUND_SLOPE_WIDTH: f32 = 24.0;
-const SPUR_SLOPE_WIDTH: f32 = 14.0;
-const PLAIN_HEIGHT: f32 = 0.95;
+pub(super) const BANK_WIDTH: f32 = 15.0;
+/// The part of the bank that no mound covers, so that there is gentle ground to work on.
+const SHELF_WIDTH: f32 = 6.0;
+const PLAIN_HEIGHT: f32 = 0.9;
 const RIVER_DEPTH: f32 = 2.0;
 
 /// Quarters stand in rows, each row on the south bank of its own channel.
 pub struct Terrain {
-    columns: usize,
-    rows: usize,
-    /// The distance between neighbouring quarters, and between channels.
-    pitch: f32,
-    /// One for each row.
-    rivers: Vec<River>,
+    pub(super) waterways: Waterways,
     relief: FastNoiseLite,
     /// One for each quarter.
-    mounds: Vec<LevelTop>,
-}
-
-/// A disc under the homes, and a spur under each other building.
-struct LevelTop {
-    centre: Vec2,
-    radius: f32,
-    spurs: Vec<Rect>,
-}
-
-impl LevelTop {
-    /// From 0 on the top to 1 at the foot of the slope, and more beyond.
-    fn descent(&self, point: Vec2) -> f32 {
-        let from_disc = (point.distance(self.centre) - self.radius) / MOUND_SLOPE_WIDTH;
-        let from_spurs = self.spurs.iter().map(|spur| spur.distance(point) / SPUR_SLOPE_WIDTH);
-        from_spurs.fold(from_disc, f32::min)
-    }
+    tells: Vec<Tell>,
 }
 
 fn smoothstep(t: f32) -> f32 {
@@ -57,69 +36,65 @@ fn smoothstep(t: f32) -> f32 {
 }
 
 impl Terrain {
-    /// Room for `quarters` mounds, each to be raised in turn.
+    /// Room for `quarters` mounds, `pitch` metres apart, each to be raised in turn.
     pub(super) fn new(seed: Seed, quarters: usize, pitch: f32) -> Self {
-        let columns = if quarters <= 4 { quarters } else { quarters.isqrt() + 1 };
-        let rows = quarters.div_ceil(columns);
-        let mut random = seed.stream();
-        let mut relief = FastNoiseLite::with_seed(random.random());
-        relief.set_frequency(Some(0.018));
-        let river = |row| River::Winding {
-            south: row as f32 * pitch,
-            phases: [(); 3].map(|()| random.random_range(0.0..TAU)),
-        };
-        let rivers = (0..rows).map(river).collect();
-        Self { columns, rows, pitch, rivers, relief, mounds: Vec::new() }
+        Self::watered(seed, |random| Waterways::new(quarters, pitch, random))
     }
 
     /// Room for one mound, beside a river through these points.
     pub(super) fn drawn(seed: Seed, river: &[RiverPoint]) -> Self {
-        Self { rivers: vec![River::Drawn(river.to_vec())], ..Self::new(seed, 1, f32::MAX) }
+        Self::watered(seed, |_| Waterways::alone(River::Drawn(river.to_vec())))
     }
 
-    pub(super) fn raise(&mut self, mound: &Mound) {
-        let others = mound.buildings.iter().filter(|building| !building.is_home());
-        self.mounds.push(LevelTop {
-            centre: mound.centre,
-            radius: mound.radius + 1.0,
-            spurs: others.flat_map(Building::blocks).map(|block| block.grown(1.0)).collect(),
-        });
+    fn watered(seed: Seed, waterways: impl FnOnce(&mut Stream) -> Waterways) -> Self {
+        let mut random = seed.stream();
+        let mut relief = FastNoiseLite::with_seed(random.random());
+        relief.set_frequency(Some(0.018));
+        Self { waterways: waterways(&mut random), relief, tells: Vec::new() }
     }
 
-    /// How far east a quarter lies.
-    pub(super) fn quarter_east(&self, quarter: usize) -> f32 {
-        (quarter % self.columns) as f32 * self.pitch
+    /// `fixtures` are the footprints of objects whose places are already fixed.
+    pub(super) fn raise(&mut self, mound: &Mound, fixtures: Vec<Rect>) {
+        self.tells
+            .push(Tell::under(mound, fixtures, |point| self.shore_distance(point) < BANK_WIDTH));
     }
 
     /// The z of the water's edge on a quarter's side of its channel.
     pub(super) fn shore(&self, quarter: usize, x: f32) -> f32 {
-        let (middle, half_width) = self.rivers[quarter / self.columns].at(x);
-        middle + half_width
+        self.waterways.shore(quarter, x)
     }
 
-    pub(super) fn mound_index(&self, point: Vec2) -> usize {
-        let column = ((point.x / self.pitch).round() as usize).min(self.columns - 1);
-        let row = ((point.y / self.pitch + 0.15) as usize).min(self.rows - 1);
-        (row * self.columns + column).min(self.mounds.len() - 1)
-    }
-
-    /// Roughly how far `point` is from the water's edge; negative in the water.
+    /// Roughly how far `point` is from the edge of the river or a canal; negative in the water.
     pub fn shore_distance(&self, point: Vec2) -> f32 {
-        let row = ((point.y / self.pitch).round() as usize).min(self.rows - 1);
-        let (middle, half_width) = self.rivers[row].at(point.x);
-        (point.y - middle).abs() - half_width
+        self.waterways.shore_distance(point)
+    }
+
+    /// Roughly how far `point` is from the river alone: positive on the side where people live, 0 in
+    /// the water, and negative on the far bank.
+    pub fn river_distance(&self, point: Vec2) -> f32 {
+        let (middle, half_width) = self.waterways.river.at(point.x);
+        point.y - point.y.clamp(middle - half_width, middle + half_width)
     }
 
     pub fn height(&self, point: Vec2) -> f32 {
         let inland = self.shore_distance(point);
         if inland < 0.0 {
+            // A narrow channel never gets deep.
             return WATER_LEVEL
                 - RIVER_DEPTH * (1.0 - libm::expf(inland * (0.07 - 0.012 * inland)));
         }
-        let descent = self.mounds[self.mound_index(point)].descent(point);
-        let plain = PLAIN_HEIGHT + 0.25 * self.relief.get_noise_2d(point.x, point.y);
-        let land = MOUND_TOP.lerp(plain, smoothstep(descent));
         let up_bank = (inland / BANK_WIDTH).min(1.0);
-        WATER_LEVEL + land * smoothstep(up_bank).lerp(up_bank * (2.0 - up_bank), 0.5)
+        let plain = PLAIN_HEIGHT + 0.25 * self.relief.get_noise_2d(point.x, point.y);
+        let descent = self.tells[self.waterways.quarter_at(point)].descent(point, &self.relief);
+        let to_shelf = (BANK_WIDTH - inland) / (BANK_WIDTH - SHELF_WIDTH);
+        WATER_LEVEL
+            + MOUND_TOP.lerp(plain * up_bank * (2.0 - up_bank), smoothstep(descent.max(to_shelf)))
+    }
+
+    /// The steepest rise for each metre from the middle of `ground` to a corner.
+    pub fn grade(&self, ground: Rect) -> f32 {
+        let middle = self.height(ground.centre);
+        let rises = ground.corners().map(|corner| (self.height(corner) - middle).abs());
+        rises.into_iter().fold(0.0, f32::max) / ground.half.length()
     }
 }

@@ -11,7 +11,7 @@ const BODY_HEIGHT: f32 = 1.7;
 const STEP_HEIGHT: f32 = 0.35;
 /// Short enough that no wall is stepped through.
 const STRIDE: f32 = 0.1;
-/// How far into the river one can wade.
+/// How far into the water one can wade.
 const WADING: f32 = 2.0;
 /// No wall, even beside the longest steps, is felt farther than this from its building's base.
 const REACH: f32 = 5.5;
@@ -44,9 +44,11 @@ impl Settlement {
 
         let too_deep = -self.terrain.shore_distance(point) - WADING;
         if too_deep > 0.0 {
-            let southward =
-                self.terrain.shore_distance(point + Vec2::Y) > self.terrain.shore_distance(point);
-            point.y += too_deep.min(STRIDE) * if southward { 1.0 } else { -1.0 };
+            let gain = |way: Vec2| {
+                self.terrain.shore_distance(point + way) - self.terrain.shore_distance(point - way)
+            };
+            let ashore = Vec2::from(Vec2::AXES.map(|axis| gain(axis * STRIDE)));
+            point += too_deep.min(STRIDE) * ashore.normalize_or(Vec2::Y);
         }
         let surface = houses().find_map(|(id, house)| house.surface_at(id, point, feet));
         let to = Position { point, surface: surface.unwrap_or(Surface::Ground) };

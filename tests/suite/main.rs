@@ -23,6 +23,7 @@ mod planner;
 mod scenes;
 mod settlement;
 mod site_plans;
+mod site_shape;
 mod site_sweep;
 mod support;
 #[cfg(feature = "view")]

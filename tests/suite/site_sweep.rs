@@ -35,6 +35,10 @@ fn assert_apart_and_dry(settlement: &Settlement, id: QuarterId, quarter: &Quarte
             assert!((terrain.height(corner) - building.ground).abs() < 0.01, "{corner} slopes");
         }
     }
+    for object in objects.iter().filter(|object| object.position.surface == Surface::Ground) {
+        let grade = terrain.grade(object.footprint);
+        assert!(grade < 0.16, "{:?} has a grade of {grade}", object.footprint);
+    }
     // Only the front of something on the bank may reach over the water.
     for object in objects {
         let standing = object.slots.iter().map(|slot| slot.position.point);
