@@ -8,6 +8,7 @@ use rand::RngExt;
 
 use super::districts::APRON;
 use super::land::{Land, Mound};
+use super::vacancy::Vacancy;
 use super::{
     Building, District, Object, Position, Rect, SiteError, Slot, Surface, Waypoint, drawn, slots,
 };
@@ -26,6 +27,8 @@ const BETWEEN_OBJECTS: f32 = 0.5;
 const MOST_SPREAD: f32 = 80.0;
 /// The steepest ground that an object is put on, as rise for each metre.
 const STEEPEST: f32 = 0.14;
+/// Ground far too steep for an object that reaches less than this is too steep for any.
+const SMALL: f32 = 2.5;
 /// How far back from their place on the bank someone may stray, and still reach the water.
 const BACK_FROM_WATER: f32 = 0.3;
 
@@ -38,8 +41,7 @@ pub(super) struct Furnisher<'a> {
     pub scene: &'a Scene,
     land: &'a Land<'a>,
     pub objects: Vec<Object>,
-    /// What outdoor objects must keep off, with its margin.
-    taken: Vec<Rect>,
+    vacancy: Vacancy,
     /// For the unevenness of slots.
     seed: Seed,
 }
@@ -52,13 +54,10 @@ pub(super) fn furnish(scene: &Scene, land: &Land, seed: Seed) -> Result<Vec<Obje
     let aprons = (buildings.iter().filter(|building| !building.is_home()))
         .flat_map(Building::entrances)
         .map(|(point, inward)| Rect::before(point, inward, APRON, APRON));
-    let mut furnisher = Furnisher {
-        scene,
-        land,
-        objects: Vec::new(),
-        taken: walls.chain(aprons).collect(),
-        seed: seed.named("slots"),
-    };
+    let mut vacancy = Vacancy::around(centre);
+    walls.chain(aprons).for_each(|ground| vacancy.take(ground));
+    let mut furnisher =
+        Furnisher { scene, land, objects: Vec::new(), vacancy, seed: seed.named("slots") };
     if let Some(plan) = &scene.site.plan {
         drawn::place_objects(plan, land, &mut furnisher)?;
     }
@@ -160,12 +159,8 @@ impl Furnisher<'_> {
             anchor: Waypoint::UNSURVEYED,
         });
         if outdoors {
-            self.taken.push(footprint.grown(BETWEEN_OBJECTS));
+            self.vacancy.take(footprint.grown(BETWEEN_OBJECTS));
         }
-    }
-
-    fn is_free(&self, footprint: &Rect) -> bool {
-        !self.taken.iter().any(|taken| taken.overlaps(footprint))
     }
 
     fn place_near(
@@ -175,22 +170,29 @@ impl Furnisher<'_> {
         radius: f32,
         random: &mut Stream,
     ) -> Result<(), SiteError> {
-        const TRIES: u32 = 2000;
+        const TRIES: u32 = 5000;
         let half = slots::half_footprint(&self.scene.objects[kind]);
         for attempt in 0..TRIES {
             let reach = radius + MOST_SPREAD * attempt as f32 / TRIES as f32;
-            let point = centre
-                + Vec2::from_angle(random.random_range(0.0..TAU))
-                    * reach
-                    * random.random::<f32>().sqrt();
+            let offset = 2.0 * vec2(random.random(), random.random()) - 1.0;
+            let point = centre + offset * reach;
+            if offset.length_squared() > 1.0 || self.vacancy.is_hopeless(point) {
+                continue;
+            }
             let axis = Vec2::from_angle(random.random_range(0.0..TAU));
             let footprint = Rect { centre: point, half, axis };
-            if self.is_free(&footprint)
+            if self.land.inland(point) < WATERSIDE_PATH {
+                self.vacancy.give_up_on(point);
+            } else if self.vacancy.is_free(&footprint)
                 && footprint.corners().into_iter().all(|at| self.land.inland(at) > WATERSIDE_PATH)
-                && self.land.terrain.grade(footprint) <= STEEPEST
             {
-                self.add(kind, footprint, Surface::Ground);
-                return Ok(());
+                let grade = self.land.terrain.grade(footprint);
+                if grade <= STEEPEST {
+                    self.add(kind, footprint, Surface::Ground);
+                    return Ok(());
+                } else if grade > 1.5 * STEEPEST && half.max_element() < SMALL {
+                    self.vacancy.give_up_on(point);
+                }
             }
         }
         Err(self.no_room(kind, "on the land round the houses"))
@@ -211,7 +213,7 @@ impl Furnisher<'_> {
             let is_too_near = |other: &Object| {
                 other.kind == kind && other.footprint.grown(apart).overlaps(&footprint)
             };
-            if self.is_free(&footprint) && !self.objects.iter().any(is_too_near) {
+            if self.vacancy.is_free(&footprint) && !self.objects.iter().any(is_too_near) {
                 self.add(kind, footprint, Surface::Ground);
                 return Ok(());
             }

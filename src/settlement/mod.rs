@@ -8,6 +8,7 @@ mod building;
 mod buttressed;
 mod canal;
 mod cluster;
+mod distances;
 mod districts;
 mod drawn;
 mod errors;
@@ -24,6 +25,7 @@ mod route;
 mod slots;
 mod tell;
 mod terrain;
+mod vacancy;
 mod visitor;
 mod waterways;
 

@@ -1,15 +1,14 @@
 //! One quarter's waypoints, and the shortest way from each of them to every destination.
 //!
 //! Outdoors, waypoints stand off the corners of whatever is in the way and are joined where they
-//! see each other. Doors and stairs join the surfaces. Every shortest-path tree is found once,
-//! when the settlement is made, so a distance is one look-up and a route is a few.
-
-use std::cell::Cell;
+//! see each other. Doors and stairs join the surfaces. Every distance is found once, when the
+//! settlement is made, so a distance is one look-up and a route only runs down them.
 
 use glam::Vec2;
-use pathfinding::directed::dijkstra::dijkstra_reach;
+use pathfinding::directed::astar::astar;
 
 use super::building::APPROACH;
+use super::distances::{Distances, Link};
 use super::geometry::CORNER_SIGNS;
 use super::land::Land;
 use super::obstacles::Obstacles;
@@ -28,6 +27,9 @@ impl Waypoint {
 /// How far off a corner people turn.
 const CORNER_ROOM: f32 = 0.55;
 
+/// About the width of a house, in metres.
+const STRIP: f32 = 14.0;
+
 /// Something that nobody could walk to.
 #[derive(Clone, Copy)]
 pub(super) enum CutOff {
@@ -41,15 +43,9 @@ pub struct Ways {
     points: Vec<Position>,
     /// False for a corner that leads nowhere.
     joined: Vec<bool>,
-    /// For each waypoint that is a destination, every waypoint's first hop towards it.
-    trees: Vec<Box<[Hop]>>,
-}
-
-#[derive(Clone, Copy)]
-struct Hop {
-    next: Waypoint,
-    /// The length of the whole way.
-    decimetres: u16,
+    links: Vec<Vec<Link>>,
+    /// For each waypoint that is a destination, the length of the way from every waypoint.
+    centimetres: Vec<Box<[u32]>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,8 +71,7 @@ impl Kind {
 struct Graph {
     points: Vec<Position>,
     kinds: Vec<Kind>,
-    /// Neighbours, with their distances in centimetres.
-    links: Vec<Vec<(Waypoint, u32)>>,
+    links: Vec<Vec<Link>>,
 }
 
 impl Graph {
@@ -88,8 +83,8 @@ impl Graph {
     }
 
     fn link(&mut self, a: Waypoint, b: Waypoint) {
-        let length =
-            (100.0 * self.points[a.index()].point.distance(self.points[b.index()].point)) as u32;
+        let metres = self.points[a.index()].point.distance(self.points[b.index()].point);
+        let length = ((100.0 * metres) as u32).max(1);
         self.links[a.index()].push((b, length));
         self.links[b.index()].push((a, length));
     }
@@ -134,51 +129,41 @@ impl Graph {
     }
 
     fn link_all_in_sight(&mut self, obstacles: &Obstacles) {
-        for a in 0..self.points.len() {
-            for b in 0..a {
-                let (from, to) = (self.points[a], self.points[b]);
-                let heading = to.point - from.point;
-                if self.kinds[a].suits(heading)
-                    && self.kinds[b].suits(heading)
-                    && obstacles.is_clear(from, to)
-                {
-                    self.link(Waypoint::new(a), Waypoint::new(b));
+        // Taken strip by strip, one line after another is hidden by the same block.
+        let mut order: Vec<_> = (0..self.points.len()).collect();
+        order.sort_by_key(|&at| {
+            let Position { point, surface } = self.points[at];
+            (surface.building(), (point.x / STRIP).floor() as i32, point.y as i32)
+        });
+        let building = |at: usize| self.points[at].surface.building();
+        let mut pairs = Vec::new();
+        for together in order.chunk_by(|&a, &b| building(a) == building(b)) {
+            let places: Vec<_> =
+                together.iter().map(|&at| (at, self.points[at], self.kinds[at])).collect();
+            for (earlier, &(a, from, kind)) in places.iter().enumerate() {
+                let mut screen = None;
+                for &(b, to, other) in &places[..earlier] {
+                    let heading = to.point - from.point;
+                    if kind.suits(heading) & other.suits(heading)
+                        && obstacles.is_clear_past(from, to, &mut screen)
+                    {
+                        pairs.push((Waypoint::new(a), Waypoint::new(b)));
+                    }
                 }
             }
         }
+        pairs.into_iter().for_each(|(a, b)| self.link(a, b));
     }
 
-    /// `known` is the tree to any other destination. The nearer that is, the less there is to try.
-    fn tree_to(&self, destination: Waypoint, known: Option<&[Hop]>) -> Box<[Hop]> {
-        let mut tree =
-            vec![Hop { next: Waypoint::UNSURVEYED, decimetres: u16::MAX }; self.points.len()];
-        // The search hashes every link that it is offered, and few of them shorten a way.
-        let too_long = |from: usize| {
-            let by_way_of_known = |known: &[Hop]| {
-                u32::from(known[from].decimetres) + u32::from(known[destination.index()].decimetres)
-            };
-            known.map_or(u32::MAX, |known| 10 * by_way_of_known(known) + 1)
-        };
-        let shortest: Vec<_> = (0..self.points.len()).map(too_long).map(Cell::new).collect();
-        shortest[destination.index()].set(0);
-        let onward = |at: &Waypoint| {
-            let (shortest, so_far) = (&shortest, shortest[at.index()].get());
-            self.links[at.index()].iter().copied().filter(move |&(next, length)| {
-                let best = &shortest[next.index()];
-                let is_shorter = so_far + length < best.get();
-                if is_shorter {
-                    best.set(so_far + length);
-                }
-                is_shorter
-            })
-        };
-        for reached in dijkstra_reach(&destination, onward) {
-            tree[reached.node.index()] = Hop {
-                next: reached.parent.unwrap_or(destination),
-                decimetres: u16::try_from(reached.total_cost.div_ceil(10)).unwrap_or(u16::MAX),
-            };
-        }
-        tree.into()
+    fn distances(&self) -> Distances {
+        /// A waypoint with fewer links is cheap to take out early.
+        const FEW: usize = 24;
+        let mut order: Vec<_> = (0..self.points.len()).collect();
+        order.sort_by_key(|&at| {
+            let Position { point, surface } = self.points[at];
+            (surface.building(), self.links[at].len() < FEW, point.x as i32)
+        });
+        Distances::new(&self.links, &order)
     }
 }
 
@@ -209,18 +194,16 @@ impl Ways {
         }
         graph.link_all_in_sight(&obstacles);
 
+        let distances = graph.distances();
         // The first point by the water is west of everything, so nothing can shut it in.
-        let joined: Vec<_> = graph
-            .tree_to(waterside, None)
-            .iter()
-            .map(|hop| hop.next != Waypoint::UNSURVEYED)
-            .collect();
+        let joined: Vec<_> = distances.to(waterside).iter().map(|&cm| cm < u32::MAX).collect();
         let mut lost = graph.points[..passages].iter().zip(&joined).filter(|&(_, &joined)| !joined);
         if let Some(building) = lost.find_map(|(point, _)| point.surface.building()) {
             return Err(CutOff::Building(building));
         }
-        let trees = vec![Box::default(); graph.points.len()];
-        let mut ways = Self { obstacles, points: graph.points.clone(), joined, trees };
+        let Graph { points, links, .. } = graph;
+        let centimetres = vec![Box::default(); points.len()];
+        let mut ways = Self { obstacles, points, joined, links, centimetres };
         for object in objects.iter_mut() {
             for slot in &mut object.slots {
                 let sees_anchor =
@@ -228,11 +211,8 @@ impl Ways {
                 slot.via = if sees_anchor { object.anchor } else { ways.nearest(slot.position) };
             }
             for destination in object.slots.iter().map(|slot| slot.via).chain([object.anchor]) {
-                if ways.trees[destination.index()].is_empty() {
-                    let known = (ways.trees.iter().filter(|tree| !tree.is_empty()))
-                        .min_by_key(|tree| tree[destination.index()].decimetres);
-                    ways.trees[destination.index()] =
-                        graph.tree_to(destination, known.map(Box::as_ref));
+                if ways.centimetres[destination.index()].is_empty() {
+                    ways.centimetres[destination.index()] = distances.to(destination);
                 }
             }
         }
@@ -277,7 +257,8 @@ impl Ways {
     /// so that no detour is ever shorter, which the planner relies on.
     #[inline]
     pub fn decimetres(&self, from: Waypoint, destination: Waypoint) -> u16 {
-        self.trees[destination.index()][from.index()].decimetres
+        let centimetres = self.centimetres[destination.index()][from.index()];
+        u16::try_from(centimetres.div_ceil(10)).unwrap_or(u16::MAX)
     }
 
     /// Every waypoint from `from` to `destination`, both included.
@@ -286,10 +267,15 @@ impl Ways {
         from: Waypoint,
         destination: Waypoint,
     ) -> impl Iterator<Item = Position> {
-        let tree = &self.trees[destination.index()];
-        std::iter::successors(Some(from), move |&at| {
-            (at != destination).then(|| tree[at.index()].next)
-        })
-        .map(|waypoint| self.position(waypoint))
+        let left = |at: &Waypoint| self.centimetres[destination.index()][at.index()];
+        // The estimate is exact, so the search is offered only links that lose nothing.
+        let onward = |at: &Waypoint| {
+            let whole = left(at);
+            let links = self.links[at.index()].iter().copied();
+            links.filter(move |(next, length)| whole.checked_sub(*length) == Some(left(next)))
+        };
+        let found = astar(&from, onward, left, |&at| at == destination);
+        let (path, _) = found.expect("a destination is joined to every way");
+        path.into_iter().map(|waypoint| self.position(waypoint))
     }
 }

@@ -99,11 +99,18 @@ impl Obstacles {
 
     /// Whether one can walk straight from `from` to `to` without leaving the surface.
     pub fn is_clear(&self, from: Position, to: Position) -> bool {
+        self.is_clear_past(from, to, &mut None)
+    }
+
+    /// The same, but quicker if `screen`, which is left as the last block in the way, is so again.
+    pub fn is_clear_past(&self, from: Position, to: Position, screen: &mut Option<Rect>) -> bool {
         if from.surface != to.surface {
             return false;
         }
         let (a, b) = (from.point, to.point);
-        let Some(building) = from.surface.building() else { return self.is_clear_outdoors(a, b) };
+        let Some(building) = from.surface.building() else {
+            return self.is_clear_outdoors(a, b, screen);
+        };
         let holds = |&(surface, floor): &(Surface, Rect)| {
             surface == from.surface && floor.contains(a) && floor.contains(b)
         };
@@ -114,11 +121,18 @@ impl Obstacles {
             && !self.furniture.iter().any(blocks)
     }
 
-    fn is_clear_outdoors(&self, a: Vec2, b: Vec2) -> bool {
+    fn is_clear_outdoors(&self, a: Vec2, b: Vec2, screen: &mut Option<Rect>) -> bool {
+        if screen.is_some_and(|screen| screen.is_crossed(a, b)) {
+            return false;
+        }
         let extent = Vec4::from((a.max(b), -a.min(b)));
-        let blocked = |(bound, block): (&Vec4, &Rect)| {
+        let blocked = |&(bound, block): &(&Vec4, &Rect)| {
             bound.cmplt(extent).all() && block.grown(CLEARANCE).is_crossed(a, b)
         };
-        !self.bounds.iter().zip(&self.blocks).any(blocked) && self.shore.is_dry(a, b)
+        let Some((_, block)) = self.bounds.iter().zip(&self.blocks).find(blocked) else {
+            return self.shore.is_dry(a, b);
+        };
+        *screen = Some(block.grown(CLEARANCE));
+        false
     }
 }

@@ -15,6 +15,7 @@ use super::casting::Casting;
 use super::cognition::{Beliefs, Knowledge};
 use super::emotion::Feelings;
 use super::environment::{Objects, Seat, await_visit};
+use super::housing::house;
 use super::perception::Percepts;
 use super::physis::{Physis, Reservoir};
 use super::population::VillagerParts;
@@ -39,6 +40,7 @@ pub(super) fn found(
     for (index, quarter) in rules.settlement.quarters.iter().enumerate() {
         let people = quarter.residents.len();
         let households = casting.quarter(scene, people, quarter.homes.len());
+        let households = house(&rules, QuarterId::new(index), households);
         for (home, roles) in quarter.homes.clone().zip(households) {
             let first = villagers.len();
             for (&role, (person, parents)) in roles.iter().zip(breed(scene, first, &roles)) {

@@ -14,6 +14,7 @@ mod emotion;
 mod environment;
 mod events;
 mod founding;
+mod housing;
 mod institution;
 mod perception;
 mod physis;
