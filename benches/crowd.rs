@@ -27,6 +27,7 @@ use ubaid::{
     sim::Simulation,
     view::{
         Adapter, Eye, Looks, Quality, Setting, ViewSystems, Village,
+        animals::Bestiary,
         booth::Booth,
         figure::{Bone, Figure, Frame, Level, Skeleton, Tailoring},
         people::{Activity, Actor, Appearance, Cue, Gait, Likeness, level_at},
@@ -119,6 +120,7 @@ fn measure(way: Way, count: usize) -> Result<Timing, Box<dyn Error>> {
         simulation,
         looks: Looks::built_in()?,
         figure: Figure::built_in()?,
+        bestiary: Bestiary::built_in()?,
         adapter: Adapter::Software,
         quality: Quality::Low,
     };

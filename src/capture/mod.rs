@@ -13,7 +13,7 @@ use image::RgbImage;
 pub use recorder::{Recorder, plugin};
 pub use reel::{Destination, Reel};
 pub use sheet::{Sheet, SheetError};
-pub use studio::Studio;
+pub use studio::{Studio, windowless};
 
 /// The largest still and the largest video, in pixels.
 pub const STILL_LIMIT: UVec2 = UVec2::splat(8192);

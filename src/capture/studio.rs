@@ -32,6 +32,32 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// Real time that passes in a frame of warming up, so that a panel finishes fading in.
 const WARM_UP_STEP: Duration = Duration::from_millis(200);
 
+/// An app with the engine's plugins and no window, and the image for it to draw into.
+pub fn windowless(size: UVec2) -> (App, Handle<Image>) {
+    let mut app = App::new();
+    app.add_plugins(
+        view::engine_plugins()
+            .set(WindowPlugin {
+                primary_window: None,
+                exit_condition: ExitCondition::DontExit,
+                ..default()
+            })
+            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+            .disable::<WinitPlugin>()
+            .disable::<PipelinedRenderingPlugin>()
+            .disable::<TerminalCtrlCHandlerPlugin>(),
+    );
+    let mut image = Image::new_uninit(
+        Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        TextureDimension::D2,
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::default(),
+    );
+    image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
+    let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
+    (app, target)
+}
+
 pub struct Studio {
     app: App,
     target: Handle<Image>,
@@ -45,28 +71,7 @@ impl Studio {
         size: UVec2,
         overlay: impl FnOnce(&mut App),
     ) -> Result<Self, CaptureError> {
-        let mut app = App::new();
-        app.add_plugins(
-            view::engine_plugins()
-                .set(WindowPlugin {
-                    primary_window: None,
-                    exit_condition: ExitCondition::DontExit,
-                    ..default()
-                })
-                .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-                .disable::<WinitPlugin>()
-                .disable::<PipelinedRenderingPlugin>()
-                .disable::<TerminalCtrlCHandlerPlugin>(),
-        );
-        let mut image = Image::new_uninit(
-            Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            TextureDimension::D2,
-            TextureFormat::Rgba8UnormSrgb,
-            RenderAssetUsages::default(),
-        );
-        image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
-        let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
-
+        let (mut app, target) = windowless(size);
         spectacle.install(&mut app, RenderTarget::Image(target.clone().into()));
         app.init_resource::<Recorder>()
             .insert_resource(TimeUpdateStrategy::ManualDuration(WARM_UP_STEP));
@@ -92,7 +97,7 @@ impl Studio {
         self.update()
     }
 
-    /// Runs the village on by `seconds` at 1x, and draws it.
+    /// Runs the village on by `seconds` on screen, and draws it.
     pub fn frame(&mut self, seconds: f64) -> Result<RgbImage, CaptureError> {
         let request = self.app.world_mut().spawn(Screenshot::image(self.target.clone())).id();
         self.rehearse(seconds)?;

@@ -1,6 +1,6 @@
 //! What the commands that draw have in common: their flags, and the search for an adapter.
 
-use std::{path::Path, str::FromStr};
+use std::{path::Path, str::FromStr, thread::JoinHandle};
 
 use bevy::{prelude::*, render::settings::WgpuSettings, tasks::block_on};
 use image::{ImageFormat, RgbImage};
@@ -9,7 +9,10 @@ use super::{failure::Failure, output::check_file, scene_args::SceneArgs};
 use crate::{
     content::TimeOfDay,
     sim::Simulation,
-    view::{Adapter, Looks, Opening, Quality, Selection, Setting, Viewpoint, figure::Figure},
+    view::{
+        Adapter, Looks, LooksError, Opening, Quality, Selection, Setting, Viewpoint,
+        animals::Bestiary, figure::Figure,
+    },
 };
 
 pub const MORNING: TimeOfDay = TimeOfDay::new(7, 30);
@@ -65,13 +68,16 @@ impl DrawingArgs {
     /// Runs the scene on to its moment and finds the view. Bad input is reported before a missing
     /// adapter. With a panel, a villager who is looked at is also selected.
     pub fn open(&self, scene: &SceneArgs, with_panel: bool) -> Result<Opening, Failure> {
-        let mut simulation = scene.start(if self.view.is_nocturnal() { NIGHT } else { MORNING })?;
+        let loaded = scene.load()?;
+        let workshop = Workshop::start();
+        let mut simulation = scene.settle(loaded)?;
+        simulation.advance_to(scene.moment(if self.view.is_nocturnal() { NIGHT } else { MORNING }));
         if scene.at.is_none() {
             self.view.await_callers(&mut simulation);
         }
         let visitor = self.view.find(&simulation).map_err(Failure::input)?;
         Ok(Opening {
-            setting: setting(simulation, self.quality)?,
+            setting: workshop.finish(simulation, self.quality)?,
             visitor,
             selection: Selection(match self.view {
                 Viewpoint::Villager(id) if with_panel => Some(id),
@@ -81,16 +87,28 @@ impl DrawingArgs {
     }
 }
 
-/// With no `quality`, the one that suits the adapter.
-pub fn setting(simulation: Simulation, quality: Option<Quality>) -> Result<Setting, Failure> {
-    let adapter = find_adapter()?;
-    Ok(Setting {
-        simulation,
-        looks: Looks::built_in().map_err(Failure::running)?,
-        figure: Figure::built_in().map_err(Failure::running)?,
-        adapter,
-        quality: quality.unwrap_or(adapter.suited_quality()),
-    })
+/// Reads the looks and sculpts the figure while the model is set up, which leaves cores idle.
+pub struct Workshop(JoinHandle<Result<(Looks, Bestiary, Figure), LooksError>>);
+
+impl Workshop {
+    pub fn start() -> Self {
+        Self(std::thread::spawn(|| {
+            Ok((Looks::built_in()?, Bestiary::built_in()?, Figure::built_in()?))
+        }))
+    }
+
+    /// With no `quality`, the one that suits the adapter.
+    pub fn finish(
+        self,
+        simulation: Simulation,
+        quality: Option<Quality>,
+    ) -> Result<Setting, Failure> {
+        let adapter = find_adapter()?;
+        let made = self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let (looks, bestiary, figure) = made.map_err(Failure::running)?;
+        let quality = quality.unwrap_or(adapter.suited_quality());
+        Ok(Setting { simulation, looks, figure, bestiary, adapter, quality })
+    }
 }
 
 /// A still's file must be a picture's, and free to be written.

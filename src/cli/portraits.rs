@@ -6,7 +6,7 @@ use clap::{ArgGroup, value_parser};
 use indicatif::ProgressBar;
 
 use super::{
-    drawing::{MORNING, Size, check_picture, save_picture, setting},
+    drawing::{MORNING, Size, Workshop, check_picture, save_picture},
     failure::Failure,
     scene_args::SceneArgs,
 };
@@ -62,6 +62,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let size = args.size.map(|size| size.within(STILL_LIMIT, "a still")).transpose()?;
     check_picture(&args.out, args.force)?;
     let mut simulation = args.scene.found()?;
+    let workshop = Workshop::start();
     let count = args.count.map(|count| count as usize);
     let sheet = if let Some(id) = args.family {
         Sheet::family(&simulation, VillagerId(id))
@@ -78,7 +79,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let size = sheet.fit(size, STILL_LIMIT).map_err(Failure::input)?;
 
     simulation.advance_to(args.scene.moment(MORNING));
-    let setting = setting(simulation, Some(args.quality))?;
+    let setting = workshop.finish(simulation, Some(args.quality))?;
     let progress = ProgressBar::new(sheet.pictures() as u64);
     let picture = sheet.draw(setting, size, || progress.inc(1)).map_err(Failure::running)?;
     progress.finish_and_clear();

@@ -1,4 +1,4 @@
-//! `ubaid record`: a frame-exact video, gliding from a view while the village runs at 1x.
+//! `ubaid record`: a frame-exact video, gliding from a view while the village runs.
 
 use std::{
     fs::File,
@@ -16,10 +16,12 @@ use super::{
 };
 use crate::{
     capture::{Destination, Reel, Studio, VIDEO_LIMIT},
-    view::{Village, Visitor},
+    view::{Playback, Village, Visitor},
 };
 
 const LONGEST_SECONDS: f64 = 86_400.0;
+/// Times the usual pace. At the usual compression, this is a day in about a second.
+const FASTEST: f32 = 10_000.0;
 /// The glide swings to and fro about its start, so that a long take keeps its subject.
 const GLIDE_SECONDS: f32 = 50.0;
 /// Metres to the right and ahead, and radians of turn, at the far end of the glide.
@@ -37,6 +39,9 @@ pub struct Args {
     /// Frames a second
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=120))]
     pub fps: u32,
+    /// Times the usual pace of the village; 540 shows a whole day in 20 seconds
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_speed, allow_negative_numbers = true)]
+    pub speed: f32,
     /// The .mp4 to write; a path that ends in / is a folder, and gets PNG frames
     #[arg(long, value_name = "FILE", default_value = "ubaid.mp4")]
     pub out: PathBuf,
@@ -51,6 +56,11 @@ pub struct Args {
 fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= LONGEST_SECONDS);
     seconds.ok_or_else(|| format!("a length is more than 0 seconds and at most {LONGEST_SECONDS}"))
+}
+
+fn parse_speed(text: &str) -> Result<f32, String> {
+    let speed = text.parse().ok().filter(|speed| *speed > 0.0 && *speed <= FASTEST);
+    speed.ok_or_else(|| format!("a speed is a number more than 0 and at most {FASTEST}"))
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -75,6 +85,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
     let opening = args.drawing.open(&args.scene, args.panel)?;
     let mut studio = Studio::open(opening, size, panel_if(args.panel)).map_err(Failure::running)?;
+    studio.world_mut().resource_mut::<Playback>().speed = args.speed;
     let destination = if as_frames {
         Destination::Frames(args.out.clone())
     } else {

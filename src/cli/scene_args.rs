@@ -3,7 +3,7 @@
 use clap::value_parser;
 
 use super::Failure;
-use crate::content::{self, MAX_POPULATION, Override, Seed, Tick, TimeOfDay};
+use crate::content::{self, MAX_POPULATION, Override, Scene, Seed, Tick, TimeOfDay};
 use crate::sim::{Selector, Simulation};
 
 /// The longest run, in days: about 270 years.
@@ -40,6 +40,11 @@ pub struct SceneArgs {
 impl SceneArgs {
     /// The village at day 1, 00:00.
     pub fn found(&self) -> Result<Simulation, Failure> {
+        self.settle(self.load()?)
+    }
+
+    /// Also fixes the number of threads, so it must come before any parallel work.
+    pub fn load(&self) -> Result<Scene, Failure> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.into())
@@ -64,6 +69,11 @@ impl SceneArgs {
         let mut scene = content::load(&self.scene, &self.set).map_err(Failure::input)?;
         scene.seed = self.seed.map_or(scene.seed, Seed);
         scene.population = self.population.unwrap_or(scene.population);
+        Ok(scene)
+    }
+
+    /// Founds the village of a scene that [`Self::load`] gave.
+    pub fn settle(&self, scene: Scene) -> Result<Simulation, Failure> {
         let mut simulation = Simulation::new(scene).map_err(Failure::input)?;
         simulation.set_selector(self.selector);
         Ok(simulation)
@@ -72,13 +82,5 @@ impl SceneArgs {
     /// The moment that `--day` and `--at` name.
     pub fn moment(&self, default_time: TimeOfDay) -> Tick {
         Tick::at(self.day.unwrap_or(1), self.at.unwrap_or(default_time))
-    }
-
-    /// The village, run on to that moment.
-    #[cfg(feature = "view")]
-    pub fn start(&self, default_time: TimeOfDay) -> Result<Simulation, Failure> {
-        let mut simulation = self.found()?;
-        simulation.advance_to(self.moment(default_time));
-        Ok(simulation)
     }
 }

@@ -43,6 +43,7 @@ pub use village::{Pace, Playback, Selection, Village};
 pub use visitor::Visitor;
 
 use crate::sim::Simulation;
+use animals::Bestiary;
 use figure::Figure;
 use people::Headcount;
 pub use visitor::Eye;
@@ -70,6 +71,7 @@ pub struct Setting {
     pub simulation: Simulation,
     pub looks: Looks,
     pub figure: Figure,
+    pub bestiary: Bestiary,
     pub adapter: Adapter,
     pub quality: Quality,
 }
@@ -81,6 +83,7 @@ impl Setting {
         app.insert_resource(Village::new(self.simulation))
             .insert_resource(self.looks)
             .insert_resource(self.figure)
+            .insert_resource(self.bestiary)
             .insert_resource(self.quality)
             .insert_resource(self.adapter.anisotropy())
             .insert_resource(headcount)
@@ -114,19 +117,30 @@ pub struct Opening {
     pub selection: Selection,
 }
 
+impl Opening {
+    /// The first half of installing it: the materials, the sky and the land.
+    pub fn install_land(self, app: &mut App, target: RenderTarget) {
+        let headcount = Headcount(self.setting.simulation.scene().population as usize);
+        self.setting.install(app, target, headcount);
+        app.insert_resource(self.visitor)
+            .insert_resource(self.selection)
+            .add_plugins((visitor::plugin, land::plugin));
+    }
+
+    /// The second half: all that stands on the land. It may be added to an app that has run.
+    pub fn install_village(app: &mut App) {
+        town::plugin(app);
+        residents::plugin(app);
+        animals::plugin(app);
+    }
+}
+
 impl Spectacle for Opening {
     /// Only a window takes input.
     fn install(self, app: &mut App, target: RenderTarget) {
         let is_window = matches!(target, RenderTarget::Window(_));
-        let headcount = Headcount(self.setting.simulation.scene().population as usize);
-        self.setting.install(app, target, headcount);
-        app.insert_resource(self.visitor).insert_resource(self.selection).add_plugins((
-            visitor::plugin,
-            land::plugin,
-            town::plugin,
-            residents::plugin,
-            animals::plugin,
-        ));
+        self.install_land(app, target);
+        Self::install_village(app);
         if is_window {
             app.add_plugins(controls::plugin);
         }

@@ -116,6 +116,12 @@ fn bad_arguments_are_refused_with_their_cause_and_write_nothing() {
         ("record --seconds 0", "more than 0"),
         ("record --seconds -1", "more than 0"),
         ("record --seconds NaN", "more than 0"),
+        ("record --speed 0", "more than 0 and at most 10000"),
+        ("record --speed -2", "more than 0 and at most 10000"),
+        ("record --speed NaN", "more than 0 and at most 10000"),
+        ("record --speed inf", "more than 0 and at most 10000"),
+        ("record --speed 10001", "more than 0 and at most 10000"),
+        ("record --speed fast", "more than 0 and at most 10000"),
         ("record --fps 0", "--fps"),
         ("portraits --count 0", "--count"),
         ("portraits --count 121", "120 people"),
@@ -208,6 +214,17 @@ fn a_recording_has_its_exact_frames_and_starts_on_the_village() {
     assert!(difference(&still, &first) < 5.0, "{}", difference(&still, &first));
     assert!((brightness(&still) - brightness(&first)).abs() < 3.0, "the colours have shifted");
     assert!(difference(&first, &place.picture("decoded_24.png")) > 5.0, "nothing moved");
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_recording_at_speed_runs_the_clock_that_much_faster() {
+    let place = Installed::new();
+    // The second frame is one second on: twelve hours, at 5,400 times the usual 8.
+    place.draws("record --at 11:00 --speed 5400 --seconds 2 --fps 1 --size 320x180 --view aerial --out day/");
+    let [day, night] = [0, 1].map(|frame| place.picture(&format!("day/frame_0000{frame}.png")));
+    assert!(brightness(&night) < brightness(&day) / 2.0);
+    assert!(difference(&night, &place.shoot("--view aerial --at 23:00")) < 6.0);
 }
 
 #[test]

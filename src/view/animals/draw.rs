@@ -9,7 +9,9 @@ use bevy::{
 };
 use rayon::prelude::*;
 
-use super::{Animal, Bestiary, Sculpture, Species, bestiary::Part, rig::BONES, sculpture::LEVELS};
+use super::{
+    Animal, Bestiary, Sculpture, Species, SpeciesId, bestiary::Part, rig::BONES, sculpture::LEVELS,
+};
 use crate::view::{Eye, Quality, ViewSystems, figure::limb::dual_quaternion, materials::Materials};
 
 const MOST_DRAWN: usize = 384;
@@ -25,26 +27,44 @@ const SHADOW_RANGE: f32 = 40.0;
 const SHADOW_LENGTH: f32 = 5.0;
 
 pub fn plugin(app: &mut App) {
-    let bestiary = Bestiary::built_in().unwrap_or_else(|error| panic!("{error}"));
-    let sculpted: Vec<_> = (0..bestiary.species.len())
-        .into_par_iter()
-        .map(|index| Sculpture::levels(&bestiary.species[index]).map(|level| level.mesh()))
-        .collect();
-    let mut meshes = app.world_mut().resource_mut::<Assets<Mesh>>();
-    let stock = sculpted.into_iter().map(|levels| levels.map(|mesh| meshes.add(mesh))).collect();
-    app.insert_resource(bestiary)
-        .insert_resource(Stock(stock))
+    let species = app.world().resource::<Bestiary>().species.len();
+    app.insert_resource(Stock(vec![None; species]))
         .init_resource::<Cast>()
         .add_systems(Update, draw.in_set(ViewSystems::Animate));
+}
+
+/// Sculpts every species now, so that no later frame waits for one.
+pub fn sculpt_all(world: &mut World) {
+    world.resource_scope(|world, mut stock: Mut<Stock>| {
+        world.resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
+            stock.supply(|_| true, world.resource(), &mut meshes);
+        });
+    });
 }
 
 /// The animals that may be in this frame.
 #[derive(Resource, Default)]
 pub struct Cast(pub Vec<Animal>);
 
-/// Each species' meshes.
+/// Each species' meshes, once it has been wanted.
 #[derive(Resource)]
-struct Stock(Vec<[Handle<Mesh>; LEVELS]>);
+struct Stock(Vec<Option<[Handle<Mesh>; LEVELS]>>);
+
+impl Stock {
+    fn supply(
+        &mut self,
+        is_wanted: impl Fn(SpeciesId) -> bool,
+        bestiary: &Bestiary,
+        meshes: &mut Assets<Mesh>,
+    ) {
+        let all = (0..self.0.len()).map(SpeciesId);
+        let missing: Vec<_> = all.filter(|&id| self.0[id.0].is_none() && is_wanted(id)).collect();
+        let sculpt = |id| (id, Sculpture::levels(bestiary.get(id)).map(|level| level.mesh()));
+        for (id, levels) in missing.into_par_iter().map(sculpt).collect::<Vec<_>>() {
+            self.0[id.0] = Some(levels.map(|mesh| meshes.add(mesh)));
+        }
+    }
+}
 
 /// An entity that draws whichever animal has its record.
 #[derive(Component)]
@@ -67,8 +87,9 @@ fn draw(
     mut commands: Commands,
     mut puppets: Query<(&MeshTag, &mut Mesh3d, &mut Transform, &mut Visibility), With<Puppet>>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut stock: ResMut<Stock>,
     cast: Res<Cast>,
-    stock: Res<Stock>,
     bestiary: Res<Bestiary>,
     materials: Res<Materials>,
     eye: Res<Eye>,
@@ -84,8 +105,12 @@ fn draw(
         .collect();
     drawn.sort_by_key(|(_, level)| *level);
     drawn.truncate(MOST_DRAWN);
-    let mesh_of =
-        |&(animal, level): &(&Animal, usize)| Mesh3d(stock.0[animal.who.species.0][level].clone());
+    let is_drawn = |id| drawn.iter().any(|(animal, _)| animal.who.species == id);
+    stock.supply(is_drawn, &bestiary, &mut meshes);
+    let mesh_of = |&(animal, level): &(&Animal, usize)| {
+        let levels = stock.0[animal.who.species.0].as_ref().expect("it has just been supplied");
+        Mesh3d(levels[level].clone())
+    };
 
     let mut pooled = 0;
     for (tag, mut mesh, mut transform, mut visibility) in &mut puppets {

@@ -33,6 +33,7 @@ const NEAR: f32 = 260.0;
 
 /// Fills the village with animals.
 pub(super) fn plugin(app: &mut App) {
+    draw::sculpt_all(app.world_mut());
     let quarters = &app.world().resource::<Village>().simulation.settlement().quarters;
     let faunas = Faunas(quarters.iter().map(|_| OnceLock::new()).collect());
     app.insert_resource(faunas).add_systems(Update, gather.in_set(ViewSystems::Show));

@@ -16,7 +16,8 @@ use crate::view::{
     figure::{
         clay::{Clay, Region, curve, mirrored},
         limb::basis,
-        surface::{Lattice, Point, Surface, gradient},
+        net::{Lattice, Symmetry},
+        surface::{Point, gradient},
     },
     finishes::Finish,
     grid::Grid,
@@ -81,9 +82,11 @@ impl Sculpture {
         let field = |point, limit: f32| body.whole.distance(point, limit + BLEND);
         let Aabb3d { min, max } = body.whole.bounds();
         let bounds = Aabb3d { min: min - 2.0 * species.cell, max: max + 2.0 * species.cell };
-        let mut surface = Surface::of(&field, &Lattice::new(bounds, |_, _| species.cell), true);
+        let lattice = Lattice::new(bounds, |_, _| species.cell);
+        let mut half = lattice.mesh(&field, &|_| 1.0, Symmetry::Whole);
         DETAIL.map(|(triangles, sides, locks)| {
-            surface = surface.simplified(triangles, |point| point, |point| body.marking(point));
+            half = half.simplified(triangles, |point| point, |point| body.marking(point));
+            let surface = half.whole();
             let mut sculpture = Self {
                 vertices: surface.points.iter().map(|point| body.vertex(*point)).collect(),
                 triangles: surface.triangles.clone(),

@@ -70,6 +70,14 @@ pub enum Cut {
 }
 
 impl Cut {
+    pub fn is_symmetric(&self) -> bool {
+        match self {
+            Self::Plane(_, normal) => normal.x == 0.0,
+            Self::Hole(centre, _) => centre.x == 0.0,
+            Self::Holes(..) | Self::Over(_) | Self::Under(_) => true,
+        }
+    }
+
     /// How far inside all of the cuts a point is.
     pub fn margin<'a>(cuts: impl IntoIterator<Item = &'a Self>, point: Vec3) -> f32 {
         let margins = cuts.into_iter().map(|cut| match cut {

@@ -8,6 +8,7 @@ mod hands;
 pub(super) mod limb;
 mod loft;
 mod manikin;
+pub(super) mod net;
 mod part;
 mod shaping;
 mod skeleton;

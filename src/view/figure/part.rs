@@ -9,8 +9,9 @@ use super::{
     SPACE,
     bones::{self, Follows, Weights},
     clay::{Clay, Cut, mirrored},
+    net::{Lattice, Symmetry},
     shaping::{Nudge, Shaping},
-    surface::{Field, Lattice, Point, Surface, find_bounds, gradient},
+    surface::{Field, Point, Surface, gradient},
     wardrobe::{Piece, Stuff},
 };
 use crate::view::noise::ramp;
@@ -52,6 +53,8 @@ pub struct Part {
     pub nudges: Vec<Nudge>,
     /// For an article, what it does to each vertex of the skin.
     pub over_skin: Vec<Covering>,
+    /// The vertices that have an image. In the skin, those images come last, in this order.
+    mirrored: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -124,8 +127,7 @@ struct Finishing<'a, F, P> {
 impl Part {
     pub fn skin(body: &Clay, shaping: &Shaping) -> [Self; LEVELS] {
         let field = &|point, limit| body.distance(point, limit);
-        let bounds = find_bounds(field, &|_| 1.0, SPACE);
-        let mut surface = Surface::of(field, &Lattice::new(bounds, skin_spacing), true);
+        let mut surface = Lattice::new(SPACE, skin_spacing).mesh(field, &|_| 1.0, Symmetry::Whole);
         let (stuff, follows, pattern) = (Stuff::Skin, Follows::Skin, |_| Vec3::ZERO);
         let finishing =
             Finishing { field, body, shaping, stuff, follows, softness: 0.0009, pattern };
@@ -146,8 +148,8 @@ impl Part {
                 stuff if stuff.is_sheet() => edge(point),
                 _ => edge(point).min(body.distance(point, 0.0) + BURIED),
             };
-            let lattice = Lattice::new(find_bounds(field, &margin, SPACE), |_, _| piece.cell);
-            let mut surface = Surface::of(field, &lattice, piece.is_symmetric()).clipped(margin);
+            let lattice = Lattice::new(SPACE, |_, _| piece.cell);
+            let mut surface = lattice.mesh(field, &margin, piece.symmetry());
             let bordered = piece.cuts.iter().filter(|cut| !matches!(cut, Cut::Holes(..)));
             let hem = |point| Cut::margin(bordered.clone(), point);
             let border = |point| hem(point).min(WIDEST_BORDER) * f32::from(piece.border > 0.0);
@@ -179,7 +181,10 @@ impl Part {
         let &Finishing { field, body, shaping, stuff, follows, softness, .. } = finishing;
         let with_body = |point, limit| field(point, limit).min(body.distance(point, limit));
         let made = surface.points.par_iter().map(|&Point { position, .. }| {
-            let normal = gradient(field, position, softness * 2.5_f32.powi(level as i32));
+            let mut normal = gradient(field, position, softness * 2.5_f32.powi(level as i32));
+            if surface.is_half && position.x == 0.0 {
+                normal = normal.with_x(0.0).normalize_or(Vec3::Y);
+            }
             // Coarse cloth would sag into the body between its vertices.
             let lift = if stuff == Stuff::Skin { 0.0 } else { [0.0, 0.0015, 0.005][level] };
             let point = Point { position: position + normal * lift, normal };
@@ -193,8 +198,18 @@ impl Part {
             };
             (vertex, shaping.nudges(point, LEAST_NUDGE[level]).collect::<Vec<_>>())
         });
+        let mut made: Vec<_> = made.collect();
         let first = self.vertices.len() as u32;
-        for (vertex, nudges) in made.collect::<Vec<_>>() {
+        for (index, point) in surface.points.iter().enumerate().filter(|_| surface.is_half) {
+            let Some(Point { position, .. }) = point.image() else { continue };
+            let (vertex, nudges) = &made[index];
+            let point = vertex.point.image().unwrap_or(vertex.point);
+            let image = Vertex { point, weights: follows.weights(position), ..vertex.clone() };
+            made.push((image, nudges.iter().map(|nudge| nudge.image()).collect()));
+            self.mirrored.push(first + index as u32);
+        }
+        let surface = surface.whole();
+        for (vertex, nudges) in made {
             let start = self.nudges.len() as u32;
             self.nudges.extend(nudges);
             self.vertices.push(Vertex { nudges: start..self.nudges.len() as u32, ..vertex });
@@ -244,7 +259,13 @@ impl Part {
                 all.and(one)
             })
         };
-        self.over_skin = skin.vertices.iter().map(covering).collect();
+        let is_symmetric = pieces.iter().all(|(piece, _)| piece.symmetry() == Symmetry::Whole);
+        let mirrored = if is_symmetric { &skin.mirrored[..] } else { &[] };
+        let measured = &skin.vertices[..skin.vertices.len() - mirrored.len()];
+        self.over_skin = measured.iter().map(covering).collect();
+        for &original in mirrored {
+            self.over_skin.push(self.over_skin[original as usize]);
+        }
     }
 }
 

@@ -92,6 +92,15 @@ pub struct Nudge {
     morph: u16,
 }
 
+impl Nudge {
+    /// What the same morph does on the other side.
+    pub fn image(mut self) -> Self {
+        self.offset[0] = self.offset[0].saturating_neg();
+        self.bend[0] = self.bend[0].saturating_neg();
+        self
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(transparent)]
 pub struct Shaping(pub IndexMap<String, Morph>);

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::{
     bones::Follows,
     clay::{Cut, Mass, mirrored},
+    net::Symmetry,
     shaping::{Recipe, follow},
 };
 use crate::view::{
@@ -90,11 +91,15 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Before it is cut.
-    pub fn is_symmetric(&self) -> bool {
-        self.grain.from.x == 0.0
-            && self.grain.to.x == 0.0
-            && !self.masses.iter().any(|mass| mass.once)
+    pub fn symmetry(&self) -> Symmetry {
+        let is_slanted = self.grain.from.x != 0.0 || self.grain.to.x != 0.0;
+        if is_slanted || self.masses.iter().any(|mass| mass.once) {
+            Symmetry::None
+        } else if self.cuts.iter().all(Cut::is_symmetric) {
+            Symmetry::Whole
+        } else {
+            Symmetry::Field
+        }
     }
 }
 
