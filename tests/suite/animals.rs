@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use ubaid::{
-    content::{DAY, HOUR, Id, Tick},
+    content::{DAY, Ground, HOUR, Id, Tick},
     settlement::{ObjectId, WATER_LEVEL},
     sim::Simulation,
-    view::animals::{Animal, Bestiary, Fauna, Sculpture},
+    view::animals::{self, Animal, Bestiary, Fauna, Memory, Sculpture},
 };
 
-use crate::support::village;
+use crate::support::{scene, village};
 
 struct Farm {
     simulation: Simulation,
@@ -20,7 +20,11 @@ struct Farm {
 
 impl Farm {
     fn new(changes: &[&str]) -> Self {
-        let (simulation, bestiary) = (village(changes), Bestiary::built_in().unwrap());
+        Self::of(village(changes))
+    }
+
+    fn of(simulation: Simulation) -> Self {
+        let bestiary = Bestiary::built_in().unwrap();
         let fauna = Fauna::of(&simulation.settlement().quarters[0], &simulation, &bestiary);
         Self { simulation, bestiary, fauna }
     }
@@ -35,6 +39,36 @@ impl Farm {
         let mut all = self.fauna.at(clock, &self.simulation, &self.bestiary, &|_, _| true);
         all.retain(|animal| self.name(animal) == name);
         all
+    }
+
+    fn grazing(&self, clock: u64) -> Vec<Animal> {
+        self.fauna.grazing_at(clock as f64, &self.simulation, &self.bestiary)
+    }
+
+    /// The most that `change` gives from one tick to the next for any of some species, a second on
+    /// screen: as they are wanted, and as they are drawn.
+    fn fastest(
+        &mut self,
+        names: &[&str],
+        ticks: std::ops::Range<u64>,
+        change: fn(&Animal, &Animal) -> f32,
+    ) -> [f32; 2] {
+        let (mut memory, mut last, mut most) = (Memory::default(), [vec![], vec![]], [0.0_f32; 2]);
+        for tick in ticks {
+            self.simulation.advance_to(Tick(tick));
+            for (index, memory) in [&mut Memory::default(), &mut memory].into_iter().enumerate() {
+                let (simulation, bestiary) = (&self.simulation, &self.bestiary);
+                let mut all =
+                    self.fauna.after(memory, tick as f64, simulation, bestiary, &|_, _| true);
+                all.retain(|animal| names.contains(&self.name(animal)));
+                let pairs = last[index].iter().zip(&all);
+                let same = pairs.filter(|(before, after): &(&Animal, _)| before.who == after.who);
+                most[index] =
+                    same.map(|(before, after)| change(before, after)).fold(most[index], f32::max);
+                last[index] = all;
+            }
+        }
+        most.map(|most| most * self.simulation.scene().compression)
     }
 
     fn name(&self, animal: &Animal) -> &str {
@@ -180,4 +214,84 @@ fn herons_stand_in_the_shallows_and_nothing_unseen_is_worked_out() {
     }
     let noon = (12 * HOUR) as f64;
     assert!(farm.fauna.at(noon, &farm.simulation, &farm.bestiary, &|_, _| false).is_empty());
+}
+
+#[test]
+fn a_dog_runs_and_never_jumps_when_its_owner_changes_their_mind() {
+    let moved =
+        |a: &Animal, b: &Animal| a.place.translation.xz().distance(b.place.translation.xz());
+    let [wanted, drawn] = Farm::new(&[]).fastest(&["dog"], 7 * HOUR..10 * HOUR, moved);
+    assert!(wanted > 10.0 && drawn < 4.1, "{wanted} and {drawn} m/s");
+}
+
+#[test]
+fn a_ewe_that_is_wanted_at_night_takes_a_second_to_rise() {
+    let mut farm = Farm::new(&[]);
+    let rose = |before: &Animal, after: &Animal| (before.lying - after.lying).abs();
+    let [wanted, drawn] = farm.fastest(&["sheep", "goat"], 18 * HOUR..21 * HOUR, rose);
+    assert!(wanted > 4.0 && drawn < 1.0, "{wanted} and {drawn} of a rise a second");
+}
+
+fn pastures() -> impl Iterator<Item = Farm> {
+    let villages = (1..=4).map(|seed| Farm::new(&[&format!("seed={seed}")]));
+    villages.chain([Farm::of(Simulation::new(scene("madhhur", &[])).unwrap())])
+}
+
+#[test]
+fn grazing_animals_keep_to_the_pasture_and_out_of_each_other() {
+    for farm in pastures() {
+        let districts = &farm.simulation.settlement().quarters[0].districts;
+        let pasture = districts.iter().find(|district| district.ground == Ground::Pasture).unwrap();
+        for clock in (0..DAY).step_by(2999) {
+            let all = farm.grazing(clock);
+            for (index, animal) in all.iter().enumerate() {
+                let at = animal.place.translation;
+                let out = at.xz().distance(pasture.centre) / pasture.radius;
+                assert!(
+                    out < 1.75 && at.y > WATER_LEVEL,
+                    "a {} is {out} radii out",
+                    farm.name(animal)
+                );
+                for other in &all[..index] {
+                    let apart = at.distance(other.place.translation);
+                    assert!(apart > 0.4 * animal.place.scale.x, "{animal:?} is in {other:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shepherd_stands_among_cattle_and_pigs_with_room_to_work() {
+    for farm in pastures() {
+        let (all, kinds) = (farm.grazing(9 * HOUR), &farm.simulation.scene().objects);
+        let objects = farm.simulation.settlement().objects.iter();
+        let (mut folds, mut beside) = (0, BTreeMap::new());
+        for fold in objects.filter(|object| kinds[object.kind].shape == "flock") {
+            folds += 1;
+            let away = |animal: &Animal, point| animal.place.translation.xz().distance(point);
+            for animal in all.iter().filter(|animal| away(animal, fold.position.point) < 7.0) {
+                *beside.entry(farm.name(animal)).or_insert(0) += 1;
+                assert!(fold.slots.iter().all(|slot| away(animal, slot.position.point) > 0.4));
+            }
+        }
+        assert!(beside["cattle"] >= 3 * folds && beside["pig"] >= 3 * folds, "{beside:?}");
+        let count =
+            |names: [&str; 2]| all.iter().filter(|one| names.contains(&farm.name(one))).count();
+        assert!(count(["cattle", "pig"]) > count(["sheep", "goat"]));
+    }
+}
+
+#[test]
+fn a_view_can_learn_where_the_herd_is_and_how_tall() {
+    let mut farm = Farm::new(&[]);
+    farm.simulation.advance_to(Tick(9 * HOUR));
+    let found =
+        animals::grazing(&farm.simulation, &farm.simulation.settlement().quarters[0]).unwrap();
+    let drawn = farm.all("cattle");
+    assert!(!drawn.is_empty());
+    for cow in drawn {
+        let (_, height) = found.iter().find(|(at, _)| *at == cow.place.translation).unwrap();
+        assert!((0.3..1.4).contains(height), "{height} m");
+    }
 }

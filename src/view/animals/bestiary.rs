@@ -25,6 +25,7 @@ pub struct SpeciesId(pub usize);
 pub struct Bestiary {
     pub species: IndexMap<String, Species>,
     pub(super) herds: Vec<Herd>,
+    pub(super) gatherings: Vec<Gathering>,
     pub(super) stations: Vec<Station>,
     pub(super) visitors: Vec<Visitor>,
     pub(super) companions: Vec<Companion>,
@@ -40,6 +41,7 @@ impl Bestiary {
     pub fn parse(text: &str) -> Result<Self, LooksError> {
         let bestiary: Self = parse(FILE, text)?;
         let named = (bestiary.herds.iter().map(|herd| ("herds", &herd.species)))
+            .chain(bestiary.gatherings.iter().map(|gathering| ("gatherings", &gathering.species)))
             .chain(bestiary.stations.iter().map(|station| ("stations", &station.species)))
             .chain(bestiary.visitors.iter().map(|visitor| ("visitors", &visitor.species)))
             .chain(bestiary.companions.iter().map(|companion| ("companions", &companion.species)))
@@ -200,11 +202,24 @@ pub struct Herd {
 
 #[derive(Deserialize, Clone, Copy)]
 pub enum Haunt {
-    /// In and round the widest district with this ground.
+    /// In, and on the verge of, the widest district with this ground.
     On(Ground),
     /// Just outside the houses.
     Edge,
     Lanes,
+}
+
+/// A herd that stands among the slots of every object with a shape.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gathering {
+    /// One animal for each name. The first have the nearest places.
+    pub species: Vec<String>,
+    pub shape: String,
+    #[serde(default)]
+    pub young: f32,
+    /// Metres from the object.
+    pub radius: f32,
 }
 
 /// A milker that stands at every slot of the objects with a shape.

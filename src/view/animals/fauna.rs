@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::{
-    Animal, Bestiary, Individual,
+    Animal, Bestiary, Individual, Memory,
     birds::{Flight, Wading},
     companions::Follower,
+    grazers::Grazer,
     herds::{self, Band},
     stations::{Caller, Milker},
 };
@@ -26,6 +27,7 @@ pub struct Fauna {
     /// Clock seconds from midnight to first light, and from last light to midnight.
     dawn: f64,
     bands: Vec<Band>,
+    grazers: Vec<Grazer>,
     milkers: Vec<Milker>,
     callers: Vec<Caller>,
     followers: Vec<Follower>,
@@ -73,10 +75,13 @@ impl Fauna {
         let mut morning = (0..DAY / 2).step_by(MINUTE as usize).map(|second| second as f64);
         let dawn = morning.find(|&second| simulation.sun(second).y > FIRST_LIGHT);
         let settlement = simulation.settlement();
+        let bands = herds::settle(quarter, settlement, bestiary, dice);
+        let milkers = Milker::all(quarter, simulation, bestiary);
         Self {
             dawn: dawn.unwrap_or(DAY as f64 / 2.0),
-            bands: herds::settle(quarter, settlement, bestiary, dice),
-            milkers: Milker::all(quarter, simulation, bestiary),
+            grazers: Grazer::all(quarter, simulation, bestiary, (&bands, &milkers)),
+            bands,
+            milkers,
             callers: Caller::all(quarter, simulation, bestiary, dice),
             followers: Follower::all(quarter, simulation, bestiary, dice),
             flights: Flight::all(quarter, settlement, bestiary, dice),
@@ -92,11 +97,25 @@ impl Fauna {
         bestiary: &Bestiary,
         may_see: &dyn Fn(Vec3, f32) -> bool,
     ) -> Vec<Animal> {
+        self.after(&mut Memory::default(), clock, simulation, bestiary, may_see)
+    }
+
+    /// Likewise, but following on from the last frame.
+    pub fn after(
+        &self,
+        memory: &mut Memory,
+        clock: f64,
+        simulation: &Simulation,
+        bestiary: &Bestiary,
+        may_see: &dyn Fn(Vec3, f32) -> bool,
+    ) -> Vec<Animal> {
         let now = &self.moment(clock, simulation, bestiary, may_see);
+        let attentive = (self.milkers.iter().map(|milker| milker.at(now)))
+            .chain(self.followers.iter().map(|follower| follower.at(now)));
         (self.bands.iter().flat_map(|band| band.at(now)))
-            .chain(self.milkers.iter().filter_map(|milker| milker.at(now)))
+            .chain(self.grazers.iter().filter_map(|grazer| grazer.at(now)))
+            .chain(memory.ease(attentive, now))
             .chain(self.callers.iter().filter_map(|caller| caller.at(now)))
-            .chain(self.followers.iter().filter_map(|follower| follower.at(now)))
             .chain(self.flights.iter().flat_map(|flight| flight.at(now)))
             .chain(self.waders.iter().filter_map(|wader| wader.at(now)))
             .collect()
@@ -111,6 +130,20 @@ impl Fauna {
     ) -> Vec<Animal> {
         let now = &self.moment(clock, simulation, bestiary, &|_, _| true);
         self.bands.iter().flat_map(|band| band.at(now)).collect()
+    }
+
+    /// The bands that go out to graze, and the animals that stand round the shepherds.
+    pub fn grazing_at(
+        &self,
+        clock: f64,
+        simulation: &Simulation,
+        bestiary: &Bestiary,
+    ) -> Vec<Animal> {
+        let now = &self.moment(clock, simulation, bestiary, &|_, _| true);
+        (self.bands.iter().filter(|band| band.is_at_grass).flat_map(|band| band.at(now)))
+            .chain(self.grazers.iter().filter_map(|grazer| grazer.at(now)))
+            .chain(self.milkers.iter().filter_map(|milker| milker.at(now)))
+            .collect()
     }
 
     fn moment<'a>(

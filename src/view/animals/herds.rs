@@ -27,9 +27,14 @@ const FILES: f32 = 0.8;
 const SPACING: f32 = 1.75;
 const MOVE: f32 = 1.3;
 /// Metres that they keep from the water.
-const BANK: f32 = 2.0;
-/// Metres of grazing beyond the houses and the pasture: each is tried if the last has no room.
-const COMMONS: [f32; 4] = [7.0, 10.0, 14.0, 28.0];
+pub const BANK: f32 = 2.0;
+/// Each is tried if the last has no room: metres of grazing beyond the houses, and the share of its
+/// radius that a circuit keeps.
+const FALLBACKS: [(f32, f32); 4] = [(7.0, 1.0), (10.0, 0.85), (14.0, 0.7), (28.0, 0.55)];
+/// The least radius of a circuit, in units of a species' size.
+const TIGHTEST: f32 = 1.05;
+/// How far from a district's middle its grazing goes, against its radius.
+const VERGE: f32 = 1.6;
 /// For a species of size 1: seconds from one move to the next, and for a cycle of the legs.
 const ROUND: f32 = 24.0;
 const CYCLE: f32 = 0.95;
@@ -37,6 +42,8 @@ const CYCLE: f32 = 0.95;
 const STRAGGLE: f32 = 0.62;
 
 pub struct Band {
+    /// Its haunt is a kind of ground, and not the houses.
+    pub is_at_grass: bool,
     centre: Vec2,
     /// No part of any member is ever farther from the centre.
     reach: f32,
@@ -67,46 +74,54 @@ pub fn settle(
         let Some((middle, inner, outer)) = range(herd.haunt, quarter) else { continue };
         let sizes = herd.species.iter().map(|name| bestiary.get(bestiary.id(name)).size);
         let size = sizes.fold(0.0, f32::max);
+        let is_at_grass = matches!(herd.haunt, Haunt::On(_));
         let files = if herd.head > 2 { 2 } else { 1 };
         let margin = size * (BODY + FILES * 0.6 * (files - 1) as f32);
         let is_free = |point: Vec2, common: f32| {
             settlement.terrain.shore_distance(point) > BANK + margin
-                && is_common(point, common, quarter)
+                && is_grazing(point, herd.haunt, common, quarter)
                 && settlement.is_open_ground(point, margin)
         };
-        let tries =
-            || COMMONS.into_iter().flat_map(|common| (0..TRIES).map(move |at| (common, at)));
+        let tries = || FALLBACKS.into_iter().flat_map(|how| (0..TRIES).map(move |at| (how, at)));
         for _ in 0..herd.bands {
-            let reach = herd.radius + margin;
-            let found = tries().find_map(|(common, tried)| {
-                let out = inner.lerp(outer + common, tried as f32 / TRIES as f32);
+            let found = tries().find_map(|((common, kept), tried)| {
+                let radius = (herd.radius * kept).max(herd.radius.min(TIGHTEST * size));
+                let reach = radius + margin;
+                let beyond = if is_at_grass { 0.0 } else { common };
+                let out = inner.lerp(outer + beyond, (tried as f32 / TRIES as f32).sqrt());
                 let centre = middle + dice.heading().xz() * out;
-                let corners = circuit(centre, herd.radius, dice);
+                let corners = circuit(centre, radius, dice);
                 let is_apart = |other: &Band| other.centre.distance(centre) > other.reach + reach;
                 (bands.iter().all(is_apart) && corners.into_iter().all(|at| is_free(at, common)))
-                    .then(|| (centre, Trail::closed(&corners)))
+                    .then(|| (centre, reach, Trail::closed(&corners)))
             });
-            if let Some((centre, trail)) = found {
+            if let Some((centre, reach, trail)) = found {
                 // The leader may be a whole move ahead, and must not run into the last.
                 let ranks = (trail.length() / size - 1.6 * MOVE) / SPACING;
                 let head = herd.head.min(files * (ranks as usize).max(1));
                 let members = muster(herd, (head, files), size, bestiary, dice);
                 let salt = members.first().map_or(0, |leader| leader.who.salt);
-                bands.push(Band { centre, reach, trail, size, members, salt });
+                bands.push(Band { is_at_grass, centre, reach, trail, size, members, salt });
             }
         }
     }
     bands
 }
 
-/// Whether a point is within `common` metres of the houses or a pasture, and not in a field.
-fn is_common(point: Vec2, common: f32, quarter: &Quarter) -> bool {
-    let within = |ground: Ground, margin: f32| {
-        let mut districts = quarter.districts.iter().filter(|district| district.ground == ground);
-        districts.any(|district| district.centre.distance(point) < district.radius + margin)
+/// Whether a point is in a district with this ground, given how far one of a radius reaches.
+pub fn is_within(point: Vec2, ground: Ground, reach: fn(f32) -> f32, quarter: &Quarter) -> bool {
+    let mut districts = quarter.districts.iter().filter(|district| district.ground == ground);
+    districts.any(|district| district.centre.distance(point) < reach(district.radius))
+}
+
+/// Whether a point is on a haunt's ground or its verge, or, for a haunt with none, within `common`
+/// metres of the houses. No herd goes in a field.
+fn is_grazing(point: Vec2, haunt: Haunt, common: f32, quarter: &Quarter) -> bool {
+    let is_near = match haunt {
+        Haunt::On(ground) => is_within(point, ground, |radius| VERGE * radius, quarter),
+        Haunt::Edge | Haunt::Lanes => quarter.centre.distance(point) < quarter.radius + common,
     };
-    (quarter.centre.distance(point) < quarter.radius + common || within(Ground::Pasture, common))
-        && !within(Ground::Field, 0.0)
+    is_near && !is_within(point, Ground::Field, |radius| radius, quarter)
 }
 
 /// The middle of a haunt, and the metres from it at which it begins and ends.
@@ -115,7 +130,7 @@ fn range(haunt: Haunt, quarter: &Quarter) -> Option<(Vec2, f32, f32)> {
         Haunt::On(ground) => (quarter.districts.iter())
             .filter(|district| district.ground == ground)
             .max_by(|a, b| a.radius.total_cmp(&b.radius))
-            .map(|district| (district.centre, 0.0, 1.5 * district.radius)),
+            .map(|district| (district.centre, 0.0, VERGE * district.radius)),
         Haunt::Edge => Some((quarter.centre, 0.85 * quarter.radius, quarter.radius)),
         Haunt::Lanes => Some((quarter.centre, 0.1 * quarter.radius, quarter.radius)),
     }
@@ -153,6 +168,11 @@ fn muster(
 }
 
 impl Band {
+    /// Whether any member ever comes within `radius` of a point.
+    pub fn passes(&self, point: Vec2, radius: f32) -> bool {
+        self.centre.distance(point) < self.reach + radius
+    }
+
     pub(super) fn at<'a>(&'a self, now: &'a Moment) -> impl Iterator<Item = Animal> + 'a {
         let seen =
             if now.may_see_ground(self.centre, self.reach) { &self.members[..] } else { &[] };

@@ -18,6 +18,22 @@ const STEP_HEIGHT: f32 = 0.05;
 /// Seconds that a spell of feeding, or of looking about, lasts at least.
 const SPELL: f64 = 7.0;
 
+/// As modelled: the height of a beast's back, how far ahead of its middle its rump and its head
+/// are, and half its width.
+const BACK: f32 = 0.62;
+const ENDS: [f32; 2] = [-0.22, 0.42];
+const HALF_WIDTH: f32 = 0.16;
+
+/// A place on the map, and a facing.
+pub type Spot = (Vec2, Vec2);
+
+/// The ground that an animal covers: all within `radius` of the line between two `ends`.
+#[derive(Clone, Copy, Debug)]
+pub struct Bulk {
+    pub ends: [Vec2; 2],
+    pub radius: f32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Individual {
     pub species: SpeciesId,
@@ -114,7 +130,7 @@ impl Animal {
     pub(super) fn standing(
         who: Individual,
         species: &Species,
-        (point, facing): (Vec2, Vec2),
+        (point, facing): Spot,
         seconds: f64,
         ground: &impl Fn(Vec2) -> f32,
     ) -> Self {
@@ -161,6 +177,21 @@ impl Animal {
     /// Lying by this share, and feeding that much less.
     pub(super) fn resting(self, lying: f32) -> Self {
         Self { lying, feeding: self.feeding * (1.0 - lying), ..self }
+    }
+
+    /// Whether it is a beast, and not a bird.
+    pub fn is_beast(&self, bestiary: &Bestiary) -> bool {
+        bestiary.get(self.who.species).legs.is_some()
+    }
+
+    pub fn bulk(&self) -> Bulk {
+        let ends = ENDS.map(|ahead| self.place.transform_point(Vec3::Z * ahead).xz());
+        Bulk { ends, radius: HALF_WIDTH * self.who.size }
+    }
+
+    /// Roughly the metres from the ground to its back.
+    pub fn height(&self) -> f32 {
+        BACK * self.who.size * (1.0 - 0.5 * self.lying)
     }
 
     /// Whether a limb bears weight. Limbs are left fore, right fore, left hind, right hind.

@@ -6,6 +6,7 @@ use super::{
     Animal, Bestiary, Individual,
     bestiary::{Part, Station},
     fauna::Moment,
+    individual::Spot,
     trail::{Gait, Trail, Walk},
 };
 use crate::{
@@ -26,7 +27,7 @@ const TROTTING: f32 = 2.2;
 const WALKING: f32 = 1.0;
 
 /// The objects on a quarter's ground that have a shape.
-fn shaped<'a>(
+pub fn shaped<'a>(
     shape: &'a str,
     quarter: &Quarter,
     simulation: &'a Simulation,
@@ -55,8 +56,6 @@ fn tether(station: &Station, point: Vec2, facing: Vec2, bestiary: &Bestiary) -> 
     (who, (middle, heading))
 }
 
-type Spot = (Vec2, Vec2);
-
 /// What stands, on level ground, before someone at the origin who uses an object with a shape.
 pub fn at_slot(shape: &str, facing: Vec2, bestiary: &Bestiary) -> Vec<Animal> {
     let stations = bestiary.stations.iter().filter(|station| station.shape == shape);
@@ -69,8 +68,8 @@ pub fn at_slot(shape: &str, facing: Vec2, bestiary: &Bestiary) -> Vec<Animal> {
 }
 
 pub struct Milker {
-    who: Individual,
-    spot: Spot,
+    pub who: Individual,
+    pub spot: Spot,
     object: ObjectId,
 }
 

@@ -104,6 +104,11 @@ impl Walk {
         self.from.lerp(self.to, strides / (self.cycles - 1.0))
     }
 
+    /// The metres of one cycle in full stride.
+    pub fn stride(&self) -> f32 {
+        (self.to - self.from) / (self.cycles - 1.0)
+    }
+
     pub fn metres(&self) -> f32 {
         self.metres_after(self.done)
     }

@@ -1,13 +1,16 @@
-//! How near people behave among others: they step round them, turn and draw near to a partner,
-//! and glance at the visitor. All of it is a small offset in the picture; the model knows nothing.
+//! How near people behave among others: they step round people and animals, turn and draw near to
+//! a partner, and glance at the visitor. All of it is an offset in the picture; the model knows
+//! nothing.
 
 use bevy::prelude::*;
 
-use super::Resident;
+use super::{Resident, detour::Course};
 use crate::{
+    settlement::Surface,
     sim::VillagerId,
     view::{
         Eye, Looks, Pace, Playback, Village,
+        animals::{Animal, Bestiary, Cast},
         figure::Level,
         noise::{lattice, ramp},
         people::{Activity, Actor, Cue},
@@ -32,7 +35,11 @@ const SIDESTEP_RATE: f32 = 5.0;
 
 /// How far from the model's place someone is drawn, while they are near.
 #[derive(Component, Default)]
-pub struct Leeway(Option<Vec2>);
+pub struct Leeway {
+    for_people: Option<Vec2>,
+    /// On top of that.
+    for_animals: Option<Vec2>,
+}
 
 #[derive(Clone, Copy)]
 struct Neighbour {
@@ -48,6 +55,8 @@ struct Neighbour {
 pub fn mingle(
     mut residents: Query<(&Resident, &mut Actor, &mut Leeway)>,
     village: Res<Village>,
+    cast: Res<Cast>,
+    bestiary: Res<Bestiary>,
     looks: Res<Looks>,
     eye: Res<Eye>,
     playback: Res<Playback>,
@@ -77,11 +86,14 @@ pub fn mingle(
     let mut all: Vec<_> = others.chain((eye.altitude < 2.5).then_some(visitor)).collect();
     all.sort_by(|a, b| a.feet.x.total_cmp(&b.feet.x));
 
+    let animals: Vec<_> =
+        cast.0.iter().filter(|animal| animal.is_beast(&bestiary)).map(Animal::bulk).collect();
+
     let (simulation, seconds) = (&village.simulation, pace.step as f32 * playback.speed.max(1.0));
     for (&Resident(id), mut actor, mut leeway) in &mut residents {
         let cue = actor.cue.as_mut().filter(|cue| is_near(&&**cue));
         let Some((cue, villager)) = cue.zip(simulation.villager(id)) else {
-            leeway.0 = None;
+            *leeway = default();
             continue;
         };
         let feet = cue.feet;
@@ -104,11 +116,23 @@ pub fn mingle(
             cue.looking_at = Some(eye.position);
         }
 
-        let offset = leeway.0.get_or_insert(wanted);
+        let offset = leeway.for_people.get_or_insert(wanted);
         offset.smooth_nudge(&wanted, SIDESTEP_RATE, seconds);
-        if offset.length() > 0.001 {
-            let from = villager.body(village.seconds()).position;
-            cue.feet = simulation.settlement().locate(simulation.settlement().walk(from, *offset));
+        let (offset, body) = (*offset, villager.body(village.seconds()));
+        let detour = match (&cue.activity, villager.route()) {
+            (Activity::Moving { metres, speed }, Some(route))
+                if body.position.surface == Surface::Ground =>
+            {
+                let (at, left) = (feet.xz() + offset, (route.length() - metres).max(0.0));
+                let course = Course { at, heading: cue.facing, left, step: speed * seconds };
+                course.detour(leeway.for_animals, &animals)
+            }
+            _ => leeway.for_animals.unwrap_or_default() * (-SIDESTEP_RATE * seconds).exp(),
+        };
+        leeway.for_animals = Some(detour);
+        if (offset + detour).length() > 0.001 {
+            let settlement = simulation.settlement();
+            cue.feet = settlement.locate(settlement.walk(body.position, offset + detour));
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Only the residents of nearby quarters have entities, and only those in view are cued.
 
 mod company;
+mod detour;
 mod marker;
 mod repertoire;
 
@@ -13,7 +14,7 @@ use bevy::prelude::*;
 pub(super) use repertoire::Repertoire;
 
 use super::{
-    Eye, Looks, Quality, ViewSystems, Village,
+    Eye, Looks, Quality, ViewSystems, Village, animals,
     figure::{Figure, Level},
     noise::ramp,
     people::{self, Activity, Actor, Appearance, Cue, Holding, Likeness},
@@ -29,7 +30,10 @@ const PERSONAL_SPACE: f32 = 0.35;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Repertoire>()
         .add_systems(Startup, marker::spawn)
-        .add_systems(Update, (cue, company::mingle).chain().in_set(ViewSystems::Show))
+        .add_systems(
+            Update,
+            (cue, company::mingle.after(animals::gather)).chain().in_set(ViewSystems::Show),
+        )
         .add_systems(Update, marker::hover.in_set(ViewSystems::Light));
 }
 
