@@ -5,12 +5,13 @@
 #import ubaid::scene::daylight
 
 // Per metre, for the thin haze of the middle distance; and the metres at which dust closes in.
-const HAZE_DENSITY: f32 = 0.00022;
-const DUST_DISTANCE: f32 = 2000.0;
+const HAZE_DENSITY: f32 = 0.0003;
+const DUST_DISTANCE: f32 = 1600.0;
 
 // The clear sky, without discs, clouds or stars.
 fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
-    let low = exp(-8.0 * max(direction.y, 0.0));
+    // Red fades first, so that the sky turns from dust to blue by way of turquoise and not mauve.
+    let low = exp(-vec3(10.0, 7.0, 5.5) * max(direction.y, 0.0));
     let sunward = 0.5 + 0.5 * dot(direction, daylight.sun);
     let wide = sunward * sunward * sunward;
     let tight = wide * wide * wide * wide;

@@ -68,7 +68,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     // Turf thins into ragged patches. Earth carries a second pattern, for where it is green.
     let share = max(-in.detail.w, 0.0);
     let turf = saturate(share * 8.0) * smoothstep(0.3, 0.7, share + 1.3 * (grain.a - 0.5) + 0.8 * (broad.b - 0.5));
-    let grass = mix(vec3(0.085, 0.15, 0.04), vec3(0.27, 0.27, 0.08), saturate(broad.a + 0.5 - 0.75 * share));
+    let grass = mix(vec3(0.095, 0.145, 0.045), vec3(0.29, 0.27, 0.095), saturate(broad.a + 0.55 - 0.7 * share));
     let green = select(0.0, max(turf, saturate((in.colour.g / in.colour.r - 0.8) * 3.0)), finish == EARTH);
     let mottle = vec3(0.76, 0.79, 0.82) + vec3(0.48, 0.42, 0.36) * broad.r;
     let albedo = mix(in.colour.rgb, grass, turf) * mottle * rim * 2.0 * mix(grain.r, grain.a, green);

@@ -85,7 +85,7 @@ impl Patch {
             - 0.4 * self.settled
             + 0.5 * self.pasture
             + self.marsh.share;
-        ramp(0.38, 0.9, lushness)
+        ramp(0.3, 1.0, lushness)
             * (1.0 - self.marks.trodden)
             * (1.0 - self.clay)
             * ramp(0.2, 1.5, self.shore)
@@ -113,8 +113,7 @@ impl Cover {
     /// It lies behind the levee of the far bank, and in basins past the end of the fields.
     fn marsh(&self, point: Vec2, shore: f32) -> Marsh {
         let shifted = point + self.shift;
-        let far_bank =
-            ramp(10.0, 30.0, self.terrain().shore_distance(point - Vec2::Y * 40.0) - shore);
+        let far_bank = f32::from(self.terrain().river_distance(point) < 0.0);
         let basin = smooth(shifted / 260.0, 15) + 0.5 * ramp(70.0, 220.0, shore) - 0.5;
         let lowness = (far_bank * ramp(0.1, 0.3, smooth(shifted / 150.0, 16) + 0.1))
             .max(ramp(0.32, 0.42, basin) * ramp(90.0, 130.0, shore));

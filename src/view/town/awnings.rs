@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     content::Id,
-    settlement::{Building, BuildingId, Quarter, Rect, Settlement, Surface},
+    settlement::{Building, BuildingId, Quarter, Rect, Settlement, Slot, Surface},
     view::{
         finishes::Finish,
         grid::Grid,
@@ -44,12 +44,16 @@ pub fn raise(settlement: &Settlement, quarter: &Quarter) -> Vec<Sketch> {
         let on_roof = Surface::Roof(BuildingId::new(index));
         let is_free = |point| {
             let mut furniture = objects.iter().filter(|object| object.position.surface == on_roof);
-            furniture.all(|object| !object.footprint.contains(point))
+            furniture
+                .all(|object| object.slots.iter().all(|slot| !lying_room(slot).contains(point)))
         };
-        let corner = Vec2::new(-1.0, dice.about(1.0).signum());
-        let outer = corner * (house.outline.half - 0.3);
-        let booth = house.outline.part(outer, outer - corner * ROOF_SIDE);
-        if dice.between(0.0, 1.0) < 0.75 && booth.corners().into_iter().all(is_free) {
+        let corner = Vec2::new(dice.about(1.0), dice.about(1.0)).signum();
+        let outer = corner * (house.outline.half - 0.15);
+        let mut booths = (0..6).map(|_| {
+            let size = Vec2::new(dice.between(0.7, 1.3), dice.between(0.7, 1.2)) * ROOF_SIDE;
+            house.outline.part(outer, outer - corner * size)
+        });
+        if let Some(booth) = booths.find(|booth| booth.corners().into_iter().all(is_free)) {
             roof_booth(&mut sketch, booth, house.roof, &mut dice);
         }
         sketch
@@ -78,6 +82,10 @@ fn spans(house: &Building, other: &Building) -> Vec<[[Vec2; 2]; 2]> {
         Some([near, [one?, another?]])
     };
     places.filter_map(across).collect()
+}
+
+fn lying_room(slot: &Slot) -> Rect {
+    Rect { centre: slot.position.point, half: Vec2::new(1.0, 0.45), axis: slot.facing }
 }
 
 fn roof_booth(sketch: &mut Sketch, booth: Rect, roof: f32, dice: &mut Dice) {

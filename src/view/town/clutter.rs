@@ -50,11 +50,6 @@ fn furnish(id: BuildingId, house: &Building, dice: &mut Dice, placed: &mut Vec<P
             placed.push(("roof_clutter", Position { point, surface: Surface::Roof(id) }, -outward));
         }
     }
-    if let Some(stairs) = house.stairs {
-        let across = (house.outline.centre - stairs.exit).normalize();
-        let point = house.terrace().grown(0.1).nearest(house.outline.centre + across * 20.0);
-        placed.push(("roof_lamp", Position { point, surface: Surface::Roof(id) }, -across));
-    }
     let hall = house.rooms[0];
     let in_hall = |point| Position { point, surface: Surface::Room(id, 0) };
     for (point, outward) in along(hall.grown(-FROM_WALL), &[0.33, 0.67]) {

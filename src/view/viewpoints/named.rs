@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Metres from the bank at which a camera may stand in the river, and its height over the water.
-const AFLOAT: std::ops::Range<f32> = 5.5..10.0;
+const AFLOAT: std::ops::Range<f32> = 6.5..10.0;
 const OVER_WATER: f32 = 1.45;
 
 fn standing(position: Position, pitch: f32) -> Visitor {
@@ -28,7 +28,7 @@ impl<'a> Scout<'a> {
     pub fn lane(&self) -> Option<Visitor> {
         let walled = |eye: Vec3, heading: Vec2| {
             let shut = |from: Vec3, offset: Vec2| 1.0 - self.is_open(from, offset);
-            let rays = [(0.0, 14.0), (0.1, 8.0), (-0.1, 8.0), (0.45, 3.0), (-0.45, 3.0)]
+            let rays = [(0.0, 14.0), (0.1, 8.0), (-0.1, 8.0)]
                 .map(|(angle, metres)| shut(eye, Vec2::from_angle(angle).rotate(heading) * metres));
             if rays[0] > 0.0 {
                 return -20.0;
@@ -36,11 +36,11 @@ impl<'a> Scout<'a> {
             let flanked = [4.0, 7.0, 10.0, 13.0].map(|metres| {
                 let ahead = eye + lift(heading * metres, 0.0);
                 [1.0, -1.0]
-                    .map(|side| shut(ahead, heading.perp() * side * 3.6))
+                    .map(|side| shut(ahead, heading.perp() * side * 4.2))
                     .iter()
                     .product::<f32>()
             });
-            1.5 * flanked.iter().sum::<f32>() + shut(eye, heading * 45.0)
+            2.0 * flanked.iter().sum::<f32>() + shut(eye, heading * 45.0)
                 - 2.0 * rays.iter().sum::<f32>()
         };
         let wanted = |subject: &Subject| match subject.theme {
@@ -212,11 +212,11 @@ impl<'a> Scout<'a> {
 
     /// From over the river, with the sun to one side.
     pub fn aerial(&self) -> Visitor {
-        let reach = 1.3 * self.quarter.radius + 38.0;
-        let outward = Vec2::new(0.9 * self.sun.x.signum(), -0.42).normalize();
+        let reach = 1.3 * self.quarter.radius + 52.0;
+        let outward = Vec2::new(0.74 * self.sun.x.signum(), -0.67).normalize();
         let position = Position::on_ground(self.quarter.centre + outward * reach);
         // A little toward the river, so that it and the marsh beyond share the picture.
-        let toward = Vec2::NEG_Y * 0.13 - outward;
-        Visitor { eye_height: 0.33 * reach, ..Visitor::standing(position, toward, -0.27) }
+        let toward = Vec2::NEG_Y * 0.2 - outward;
+        Visitor { eye_height: 0.34 * reach, ..Visitor::standing(position, toward, -0.31) }
     }
 }

@@ -7,11 +7,12 @@ use crate::{
     content::{Id, KindId, Layout, Scene},
     settlement::{ObjectId, Position, Quarter, Settlement, Surface},
     sim::{Doing, Simulation, VillagerId},
-    view::{Visitor, noise::ramp, sight::is_in_sight, sketch::lift},
+    view::{Visitor, animals, noise::ramp, sight::is_in_sight, sketch::lift},
 };
 
 /// Metres beyond which nothing counts.
 const FARTHEST: f32 = 32.0;
+const HEADINGS: u32 = 32;
 
 /// What a subject is about. A picture of several themes beats one of a crowd at a single task.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +92,16 @@ impl<'a> Scout<'a> {
             interest: 0.0,
             bulky: true,
         });
-        let mut subjects: Vec<_> = people.chain(things).chain(posts).collect();
+        // A fault in the animals' looks is reported when they are drawn.
+        let grazing = animals::grazing(simulation, quarter).unwrap_or_default();
+        let herd = grazing.into_iter().map(|(feet, height)| Subject {
+            middle: feet + Vec3::Y * 0.6 * height,
+            facing: Vec2::ZERO,
+            theme: Theme::Herd,
+            interest: height,
+            bulky: height > 1.0,
+        });
+        let mut subjects: Vec<_> = people.chain(things).chain(posts).chain(herd).collect();
         subjects.sort_by_key(|subject| subject.theme);
         Self { scene, settlement, quarter, subjects, sun: simulation.sun(now) }
     }
@@ -112,14 +122,22 @@ impl<'a> Scout<'a> {
         let seen: Vec<_> = (self.subjects.iter().filter(is_seen))
             .map(|subject| Subject { interest: subject.interest * wanted(subject), ..*subject })
             .collect();
-        compass(32).map(move |heading| {
+        let outdoors = !matches!(stand.position.surface, Surface::Room(..));
+        let shut =
+            |toward: Vec2| [2.0, 3.5, 5.0].map(|metres| 1.0 - self.is_open(eye, toward * metres));
+        let walls: Vec<f32> = compass(HEADINGS).map(|toward| shut(toward).iter().sum()).collect();
+        compass(HEADINGS).enumerate().map(move |(index, heading)| {
+            // The picture takes in three headings on each side of its own.
+            let framed = (0..7).map(|step| walls[(index + walls.len() + step - 3) % walls.len()]);
+            let cramped = framed.map(|wall| wall * wall).sum::<f32>() * 0.3 * f32::from(outdoors);
             let themes = seen.chunk_by(|a, b| a.theme == b.theme).map(|theme| {
                 let worth: f32 = theme.iter().map(|subject| subject.worth(eye, heading)).sum();
-                worth / (0.3 + worth).sqrt()
+                worth / (0.5 + worth).sqrt()
             });
             let nuisance: f32 = seen.iter().map(|subject| subject.nuisance(eye, heading)).sum();
             let sidelight = -0.9 * (self.sun.xz().normalize_or_zero().dot(heading) + 0.35).abs();
-            let score = 2.0 * themes.sum::<f32>() - nuisance + sidelight + setting(eye, heading);
+            let score =
+                2.0 * themes.sum::<f32>() - nuisance - cramped + sidelight + setting(eye, heading);
             (score, Visitor { yaw: heading.x.atan2(-heading.y), ..stand })
         })
     }
@@ -161,13 +179,13 @@ impl Subject {
     fn worth(&self, eye: Vec3, heading: Vec2) -> f32 {
         let (distance, centred) = self.framing(eye, heading);
         let face_on = 1.0 - 0.5 * self.facing.dot(heading);
-        self.interest * face_on * ramp(0.82, 0.93, centred) / (1.0 + (distance / 6.0).powi(2))
+        self.interest * face_on * ramp(0.82, 0.93, centred) * 1.3 / (1.0 + (distance / 6.0).powi(3))
     }
 
     /// For hiding the rest, or being cut by the foot or the side of the picture.
     pub fn nuisance(&self, eye: Vec3, heading: Vec2) -> f32 {
         let (distance, centred) = self.framing(eye, heading);
-        let is_alive = self.facing != Vec2::ZERO;
+        let is_alive = self.facing != Vec2::ZERO || self.theme == Theme::Herd;
         let blocking = f32::from(self.bulky) * ramp(6.5, 3.0, distance) * ramp(0.6, 0.97, centred);
         let underfoot =
             ramp(if is_alive { 4.0 } else { 2.8 }, 2.0, distance) * ramp(0.4, 0.75, centred);
