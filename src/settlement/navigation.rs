@@ -153,6 +153,8 @@ impl Graph {
             }
         }
         pairs.into_iter().for_each(|(a, b)| self.link(a, b));
+        // A way most often goes on to something near.
+        self.links.iter_mut().for_each(|links| links.sort_unstable_by_key(|&(to, cm)| (cm, to)));
     }
 
     fn distances(&self) -> Distances {
@@ -257,7 +259,9 @@ impl Ways {
     /// so that no detour is ever shorter, which the planner relies on.
     #[inline]
     pub fn decimetres(&self, from: Waypoint, destination: Waypoint) -> u16 {
-        let centimetres = self.centimetres[destination.index()][from.index()];
+        // Callers compare many destinations from one place, whose own row holds them side by side.
+        let centimetres = *(self.centimetres[from.index()].get(destination.index()))
+            .unwrap_or_else(|| &self.centimetres[destination.index()][from.index()]);
         u16::try_from(centimetres.div_ceil(10)).unwrap_or(u16::MAX)
     }
 
@@ -268,11 +272,11 @@ impl Ways {
         destination: Waypoint,
     ) -> impl Iterator<Item = Position> {
         let left = |at: &Waypoint| self.centimetres[destination.index()][at.index()];
-        // The estimate is exact, so the search is offered only links that lose nothing.
+        // The estimate is exact, so the search needs only the first link that loses nothing.
         let onward = |at: &Waypoint| {
             let whole = left(at);
-            let links = self.links[at.index()].iter().copied();
-            links.filter(move |(next, length)| whole.checked_sub(*length) == Some(left(next)))
+            let mut links = self.links[at.index()].iter().copied();
+            links.find(|(next, length)| whole.checked_sub(*length) == Some(left(next)))
         };
         let found = astar(&from, onward, left, |&at| at == destination);
         let (path, _) = found.expect("a destination is joined to every way");

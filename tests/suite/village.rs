@@ -279,3 +279,34 @@ fn slots_are_neither_shared_nor_leaked_and_venues_keep_their_capacity() {
         (0..simulation.settlement().objects.len() as u32).map(ubaid::settlement::ObjectId);
     assert_eq!(objects.map(|object| simulation.object(object).slots_held).sum::<usize>(), 120);
 }
+
+#[test]
+fn no_two_households_would_both_be_nearer_their_work_for_swapping_houses() {
+    for seed in 1..=3 {
+        let simulation = village(&[&format!("seed={seed}")]);
+        let (scene, settlement) = (simulation.scene(), simulation.settlement());
+        let quarter = ubaid::settlement::QuarterId(0);
+        let walk = |home, kind: &str| {
+            let from = settlement.hearth(quarter, home).via;
+            let (kind, _) =
+                scene.objects.iter().find(|&(id, _)| scene.objects.name(id) == kind).unwrap();
+            let places = settlement.shared(quarter, kind).iter();
+            places
+                .map(|&(_, to)| u32::from(settlement.ways(quarter).decimetres(from, to)))
+                .sum::<u32>()
+        };
+        let homes = |role: &str| -> Vec<_> {
+            let workers = simulation.villagers().filter(|one| scene.roles.name(one.role()) == role);
+            workers.map(|one| one.home()).collect()
+        };
+        for fisher in homes("fisher") {
+            for shepherd in homes("shepherd") {
+                assert!(
+                    walk(fisher, "fishing_spot") <= walk(shepherd, "fishing_spot")
+                        || walk(shepherd, "flock") <= walk(fisher, "flock"),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
