@@ -19,6 +19,11 @@ fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
         + daylight.glow * (0.6 * wide * low + tight * tight * (0.15 + 0.5 * low));
 }
 
+// Where in the noise a ray meets the drifting clouds.
+fn cloud_layer(direction: vec3<f32>) -> vec2<f32> {
+    return direction.xz / (max(direction.y, 0.0) + 0.14) * vec2(0.075, 0.12) + daylight.seconds * vec2(0.0005, 0.0003);
+}
+
 // Colour and amount. Thin haze is blue; thick haze is the horizon's, so that the land has no edge.
 fn haze_at(position: vec3<f32>) -> vec4<f32> {
     let ray = position - view.world_position;

@@ -1,7 +1,7 @@
 // The sky: sun, clouds, moon and stars, on a dome at infinity.
 #import bevy_pbr::mesh_view_bindings::view
 #import ubaid::scene::{Vertex, daylight, fade, noise}
-#import ubaid::light::{sky_colour, develop}
+#import ubaid::light::{cloud_layer, sky_colour, develop}
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -54,8 +54,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let sun = 14.0 * fade(0.015, 0.019, from_sun) + 1.2 * exp(-from_sun * 22.0);
     light += (daylight.glow + 0.2) * sun * risen * (1.0 - daylight.night);
 
-    let layer = direction.xz / (max(direction.y, 0.0) + 0.14) * vec2(0.075, 0.12)
-        + daylight.seconds * vec2(0.0005, 0.0003);
+    let layer = cloud_layer(direction);
     let coarse = noise(layer);
     let fine = noise(layer * 3.7 + coarse.gb * 0.05);
     let wisps = noise(layer * 13.0 + fine.ra * 0.1);

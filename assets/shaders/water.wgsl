@@ -1,7 +1,7 @@
 // The river. A vertex's colour holds the water's depth and the distance from the bank, in metres.
 #import bevy_pbr::{mesh_view_bindings::view, view_transformations::position_world_to_clip}
 #import ubaid::scene::{Vertex, daylight, fade, finish_sampler, noise}
-#import ubaid::light::{sky_colour, haze_at, sun_visibility, lamplight, develop}
+#import ubaid::light::{cloud_layer, sky_colour, haze_at, sun_visibility, lamplight, develop}
 
 // What mirror.rs sees from under the water, and its width over its height.
 @group(#{MATERIAL_BIND_GROUP}) @binding(5) var mirror: texture_2d<f32>;
@@ -44,9 +44,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     // A mirrored ray that is still low where it reaches the bank shows reeds instead of sky.
     let approach = max(dot(mirrored.xz, in.shoreward), 0.001);
     let clearance = mirrored.y * in.bed.y / approach;
-    let bank = fade(0.3, 3.2, clearance + (ripple.r - 0.5) * 1.2);
-    let reeds = vec3(0.06, 0.085, 0.03) * (daylight.fill + daylight.key * 0.3);
-    let sky = sky_colour(normalize(mirrored + vec3(0.0, 0.12, 0.0)));
+    let bank = fade(1.5, 4.5, clearance + (ripple.r - 0.5) * 1.2);
+    let reeds = vec3(0.085, 0.09, 0.035) * (daylight.fill + daylight.key * 0.3);
+    let cloud = smoothstep(0.54, 0.7, noise(cloud_layer(mirrored)).r) * smoothstep(0.01, 0.2, mirrored.y);
+    let sky = mix(sky_colour(normalize(mirrored + vec3(0.0, 0.06, 0.0))), daylight.horizon * 1.2, 0.8 * cloud);
     let glint = pow(saturate(dot(mirrored, daylight.key_direction)), 350.0) * sun * 2.5;
     var reflected = develop(mix(sky + daylight.key * glint, reeds, bank * 0.8));
 #ifdef MULTISAMPLED

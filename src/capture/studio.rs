@@ -6,6 +6,7 @@ use bevy::{
     app::TerminalCtrlCHandlerPlugin,
     asset::RenderAssetUsages,
     camera::RenderTarget,
+    light::DirectionalLightShadowMap,
     prelude::*,
     render::{
         RenderApp, RenderPlugin,
@@ -81,7 +82,11 @@ impl Studio {
         app.cleanup();
 
         let mut studio = Self { app, target };
+        // No picture is taken yet, and filling the shadow maps is most of a software driver's work.
+        let shadows = studio.world_mut().resource::<DirectionalLightShadowMap>().clone();
+        studio.world_mut().insert_resource(DirectionalLightShadowMap { size: 64 });
         studio.warm_up(SETTLED_FRAMES)?;
+        studio.world_mut().insert_resource(shadows);
         Ok(studio)
     }
 

@@ -11,8 +11,11 @@ use bevy_egui::{
 };
 
 use super::{
-    Pace, Playback, Selection, ViewSystems, Village, Visitor, people::Actor, residents::Resident,
-    sight::is_in_sight, visitor::EYE_HEIGHT,
+    Pace, Playback, Selection, ViewSystems, Village, Visitor,
+    people::Actor,
+    residents::Resident,
+    sight::is_in_sight,
+    visitor::{EYE_HEIGHT, MainCamera},
 };
 
 /// Metres a second.
@@ -97,7 +100,7 @@ fn look(
 fn pick(
     mut selection: ResMut<Selection>,
     window: Single<(&Window, &CursorOptions), With<PrimaryWindow>>,
-    camera: Single<(&Camera, &GlobalTransform)>,
+    camera: Single<(&Camera, &GlobalTransform), With<MainCamera>>,
     actors: Query<(&Resident, &Actor)>,
     buttons: Res<ButtonInput<MouseButton>>,
     egui: Res<EguiWantsInput>,

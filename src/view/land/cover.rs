@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 use bevy::prelude::*;
 
 use super::{
+    SMALLEST,
     farmland::{self, Crop, Survey},
     outskirts::Outskirts,
     wear::{Marks, Wear},
 };
 use crate::{
     content::{Ground, Seed},
-    settlement::{Settlement, Terrain},
+    settlement::{Settlement, Terrain, WATER_LEVEL},
     view::{
         noise::{ramp, smooth},
         plants::Plant,
@@ -24,6 +25,8 @@ const LAST_WORN_LEVEL: u8 = 3;
 /// From this level of tile on, a reed bed is a mass of this height in metres, and not stems.
 const MASSED_LEVEL: u8 = 2;
 const REED_MASS: f32 = 1.9;
+/// Metres over the water at which the grass of the plain gives way to the mound's ashy earth.
+const MOUND_FOOT: f32 = 1.2;
 /// Metres by which a levee stands over the plain.
 const LEVEE: f32 = 0.7;
 
@@ -82,11 +85,11 @@ impl Patch {
             + 0.3 * smooth(point / 9.0, 2)
             + 0.2 * smooth(point / 2.1, 3);
         let lushness = patchy + 0.26 * damp + 0.42 * ramp(9.0, 2.0, self.shore) + 0.2 * self.grove
-            - 0.4 * self.settled
+            - 0.42 * self.settled * (1.0 - 0.8 * self.pasture)
             + 0.5 * self.pasture
             + self.marsh.share;
         ramp(0.3, 1.0, lushness)
-            * (1.0 - self.marks.trodden)
+            * (1.0 - self.marks.trodden * (1.0 - 0.6 * self.pasture))
             * (1.0 - self.clay)
             * ramp(0.2, 1.5, self.shore)
     }
@@ -132,6 +135,13 @@ impl Cover {
     /// The ground as a tile of this level draws it. Where people go, it is the model's.
     pub fn height(&self, point: Vec2, level: u8) -> f32 {
         let (ground, shore) = (self.terrain().height(point), self.terrain().shore_distance(point));
+        // A canal would slip between the vertices of a coarse tile, so there it is drawn wider.
+        let widening = 0.45 * SMALLEST / 20.0 * f32::from(1_u16 << level.min(5)) - 1.5;
+        if (0.0..widening).contains(&shore)
+            && self.terrain().river_distance(point).abs() > shore + 1.0
+        {
+            return ground.min(WATER_LEVEL - 0.5);
+        }
         let free = ramp(1.0, 16.0, self.beyond(point));
         if free == 0.0 || shore < 0.0 {
             return ground;
@@ -192,13 +202,14 @@ impl Cover {
         } else {
             ramp(6.0, 14.0, from_centre - quarter.radius) * (1.0 - within(None, 7.0))
         };
+        let on_mound =
+            ramp(MOUND_FOOT, MOUND_FOOT + 1.2, self.terrain().height(point) + 0.15 * ragged);
         Patch {
             shore,
             marks,
-            settled: ramp(4.0, -6.0, from_centre - quarter.radius + ragged)
-                .max(0.8 * within(Some(Ground::Yard), -1.0)),
+            settled: on_mound.max(0.8 * within(Some(Ground::Yard), -1.0)),
             pasture: within(Some(Ground::Pasture), 2.0)
-                .max(0.7 * within(Some(Ground::Pasture), 22.0)),
+                .max(0.7 * within(Some(Ground::Pasture), 22.0) * (1.0 - on_mound)),
             tilled: within(Some(Ground::Field), -1.0),
             clay: within(Some(Ground::Clay), 0.0),
             outlying,
@@ -214,7 +225,7 @@ impl Cover {
         let reeds = rgb(0x34502a)
             .lerp(rgb(0x7c8648), 0.5 * (smooth(point / 2.3, 20) + smooth(point / 21.0, 21)));
         let colour = dry
-            .lerp(rgb(0x94795a).lerp(rgb(0xb09872), smooth(point / 1.7, 14)), patch.settled * 0.8)
+            .lerp(rgb(0x8c765c).lerp(rgb(0xa89474), smooth(point / 1.7, 14)), patch.settled * 0.8)
             .lerp(rgb(0xc2aa84), patch.marks.trodden * 0.8)
             .lerp(rgb(0x86784c), 0.7 * green)
             .lerp(rgb(0x96804e), patch.tilled * 0.7 * (1.0 - patch.marks.trodden))

@@ -18,6 +18,9 @@ const TRIES: usize = 30;
 /// Metres from the water's edge to anything.
 const FROM_WATER: f32 = 1.5;
 
+/// Metres of rise for each metre across, past which nothing is set down.
+const STEEPEST: f32 = 0.2;
+
 /// A shape of `objects.ron`, and the room that it needs.
 struct Piece {
     shape: &'static str,
@@ -154,5 +157,10 @@ impl Yards<'_> {
         }) && self.taken.iter().all(|&(other, room)| other.distance(point) > radius + room)
             && self.settlement.terrain.shore_distance(point) > radius + FROM_WATER
             && self.settlement.is_open_ground(point, radius)
+            && self.settlement.terrain.grade(Rect {
+                centre: point,
+                half: Vec2::splat(radius),
+                axis: Vec2::X,
+            }) < STEEPEST
     }
 }

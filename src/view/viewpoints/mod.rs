@@ -1,5 +1,6 @@
 //! The places that `--view` can name.
 
+mod moment;
 mod named;
 mod scout;
 
@@ -10,18 +11,15 @@ use indexmap::IndexSet;
 
 use super::{Visitor, sight::is_in_sight, visitor::EYE_HEIGHT};
 use crate::{
-    content::{HOUR, Id, MINUTE},
+    content::Id,
     settlement::{BuildingId, Position, Settlement, Surface},
-    sim::{Doing, Simulation, VillagerId},
+    sim::{Simulation, VillagerId},
 };
 use scout::Scout;
 
 const GENERAL_VIEWS: [&str; 4] = ["aerial", "lane", "interior", "night"];
 /// The farthest that a camera may be placed from the origin, in metres.
 const FARTHEST: f32 = 100_000.0;
-
-/// Clock seconds that the view of a building waits for someone to use it.
-const LONGEST_WAIT: u64 = 6 * HOUR;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Viewpoint {
@@ -80,32 +78,10 @@ impl Viewpoint {
         matches!(self, Self::Named(name) if name == "night")
     }
 
-    /// For the view of a building, runs on until someone is busy there who can be seen from outside.
+    /// Runs on, for some hours at most, until people are busy where a named view looks.
     pub fn await_callers(&self, simulation: &mut Simulation) {
-        let Self::Named(name) = self else { return };
-        let (settlement, kind) =
-            (simulation.settlement(), simulation.scene().site.buildings.id(name));
-        let quarter = &settlement.quarters[0];
-        let stages: Vec<_> = (quarter.homes.end..quarter.buildings.end)
-            .map(BuildingId::new)
-            .filter(|&id| Some(settlement.building(id).kind) == kind)
-            .map(|id| {
-                settlement
-                    .building(id)
-                    .platform
-                    .map_or(Surface::Room(id, 0), |_| Surface::Platform(id))
-            })
-            .collect();
-        let (residents, deadline) = (quarter.residents.clone(), simulation.now() + LONGEST_WAIT);
-        let has_caller = |simulation: &Simulation| {
-            let villagers = residents.clone().filter_map(|id| simulation.villager(VillagerId(id)));
-            villagers.map(|one| one.body(simulation.now().0 as f64)).any(|body| {
-                stages.contains(&body.position.surface)
-                    && matches!(body.doing, Doing::Performing { .. })
-            })
-        };
-        while !stages.is_empty() && !has_caller(simulation) && simulation.now() < deadline {
-            simulation.advance_to(simulation.now() + 5 * MINUTE);
+        if let Self::Named(name) = self {
+            moment::await_life(name, simulation);
         }
     }
 

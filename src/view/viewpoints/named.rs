@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::{
     best, placed,
-    scout::{Scout, Subject, Theme, lattice},
+    scout::{Scout, Subject, Theme, is_in_lane, lattice},
 };
 use crate::{
-    content::{Id, KindId, Placement},
+    content::{Id, KindId, ObjectKind, Placement},
     settlement::{Building, BuildingId, District, Position, Surface, WATER_LEVEL},
     view::{
         Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
@@ -23,43 +23,53 @@ fn standing(position: Position, pitch: f32) -> Visitor {
     Visitor::standing(position, Vec2::Y, pitch)
 }
 
+/// Whether a kind of thing stands in this district and nowhere else.
+pub fn is_own(district: &District, kind: &ObjectKind) -> bool {
+    kind.placed.iter().all(|place| match *place {
+        Placement::District { district: id, .. } | Placement::Bank { near: id, .. } => {
+            id == district.id
+        }
+        _ => false,
+    })
+}
+
 impl<'a> Scout<'a> {
-    /// Between walls on either hand, with a long way ahead and people in it.
+    /// Down a lane with someone in it; failing any lane, among the houses.
     pub fn lane(&self) -> Option<Visitor> {
-        let walled = |eye: Vec3, heading: Vec2| {
-            let shut = |from: Vec3, offset: Vec2| 1.0 - self.is_open(from, offset);
-            let rays = [(0.0, 14.0), (0.1, 8.0), (-0.1, 8.0)]
-                .map(|(angle, metres)| shut(eye, Vec2::from_angle(angle).rotate(heading) * metres));
-            if rays[0] > 0.0 {
+        let down_lane = |eye: Vec3, heading: Vec2| {
+            let rays = [(0.0, 11.0), (0.12, 6.0), (-0.12, 6.0), (0.45, 2.2), (-0.45, 2.2)];
+            let shut = rays.map(|(angle, metres)| {
+                1.0 - self.is_open(eye, Vec2::from_angle(angle).rotate(heading) * metres)
+            });
+            if shut[0] > 0.0 {
                 return -20.0;
             }
-            let flanked = [4.0, 7.0, 10.0, 13.0].map(|metres| {
-                let ahead = eye + lift(heading * metres, 0.0);
-                [1.0, -1.0]
-                    .map(|side| shut(ahead, heading.perp() * side * 4.2))
-                    .iter()
-                    .product::<f32>()
-            });
-            2.0 * flanked.iter().sum::<f32>() + shut(eye, heading * 45.0)
-                - 2.0 * rays.iter().sum::<f32>()
+            let ahead = [3.0, 6.0, 9.0].map(|metres| eye + lift(heading * metres, 0.0));
+            let flanked = ahead.iter().filter(|&&point| is_in_lane(self.settlement, point)).count();
+            let is_company = |one: &Subject| {
+                let (direction, metres) = (one.middle - eye).xz().normalize_and_length();
+                one.facing != Vec2::ZERO
+                    && (3.5..9.0).contains(&metres)
+                    && direction.dot(heading) > 0.92
+                    && is_in_sight(self.settlement, eye, one.middle)
+            };
+            let peopled = if self.subjects.iter().any(is_company) { 2.5 } else { 0.6 };
+            peopled * flanked as f32
+                - self.is_open(eye, heading * 45.0)
+                - 2.0 * shut.iter().sum::<f32>()
         };
         let wanted = |subject: &Subject| match subject.theme {
-            Theme::Passing => 2.5,
+            Theme::Passing => 3.0,
             Theme::Work(_) => 1.0,
-            _ => 0.4,
+            _ => 0.3,
         };
-        let places = self.ground(self.quarter.centre, self.quarter.radius.max(12.0), 1.2);
-        best(places.flat_map(|position| self.survey(standing(position, 0.0), wanted, walled)))
-    }
-
-    /// Whether a kind of thing stands in this district and nowhere else.
-    fn is_own(&self, district: &District, kind: KindId) -> bool {
-        self.scene.objects[kind].placed.iter().all(|place| match *place {
-            Placement::District { district: id, .. } | Placement::Bank { near: id, .. } => {
-                id == district.id
-            }
-            _ => false,
-        })
+        let (centre, radius) = (self.quarter.centre, self.quarter.radius.max(12.0));
+        let is_lane = |position: &Position| {
+            is_in_lane(self.settlement, self.settlement.locate(*position) + Vec3::Y)
+        };
+        let look = |position| self.survey(standing(position, 0.03), wanted, down_lane);
+        best(self.ground(centre, radius, 0.7).filter(is_lane).flat_map(look))
+            .or_else(|| best(self.ground(centre, radius, 1.5).flat_map(look)))
     }
 
     /// Its own work. A district with things at the water's edge is seen from the river.
@@ -68,21 +78,25 @@ impl<'a> Scout<'a> {
         let wanted = |subject: &Subject| {
             let is_within = subject.middle.xz().distance(district.centre) < 1.3 * district.radius;
             match subject.theme {
-                Theme::Work(kind) | Theme::Thing(kind) if self.is_own(district, kind) => 1.5,
+                Theme::Work(kind) | Theme::Thing(kind)
+                    if is_own(district, &self.scene.objects[kind]) =>
+                {
+                    1.5
+                }
                 Theme::Herd if is_within => 1.0,
                 _ if is_within => 0.15,
                 _ => 0.04,
             }
         };
-        let is_waterside = |(kind, rules): (KindId, &crate::content::ObjectKind)| {
-            self.is_own(district, kind) && matches!(rules.placed[..], [Placement::Bank { .. }, ..])
+        let is_waterside = |(_, kind): (KindId, &ObjectKind)| {
+            is_own(district, kind) && matches!(kind.placed[..], [Placement::Bank { .. }, ..])
         };
         if self.scene.objects.iter().any(is_waterside) {
             // Along the bank and a little toward it, so that both water and houses show.
             let slant = |eye: Vec3, heading: Vec2| {
                 let gain =
                     terrain.shore_distance(eye.xz() + heading) - terrain.shore_distance(eye.xz());
-                -5.0 * (gain - 0.62).abs()
+                -12.0 * (gain - 0.55).abs()
             };
             let stands = lattice(district.centre, 2.5 * district.radius + AFLOAT.end, 1.2)
                 .filter(|&point| AFLOAT.contains(&-terrain.shore_distance(point)))
@@ -106,7 +120,7 @@ impl<'a> Scout<'a> {
         best(buildings.flat_map(|building| {
             let (outline, base) = (building.outline, building.base());
             let door = building.doors[0];
-            let distance = 6.5 + 2.3 * (building.roof - building.ground);
+            let distance = 4.0 + 2.1 * (building.roof - building.ground);
             let pitch = (building.floor.midpoint(building.roof) - building.ground - EYE_HEIGHT)
                 / distance
                 * 0.7;
@@ -118,7 +132,7 @@ impl<'a> Scout<'a> {
             let framing = move |eye: Vec3, heading: Vec2| {
                 let (toward, metres) = (door.centre - eye.xz()).normalize_and_length();
                 let aim = (door.centre.lerp(outline.centre, 0.3) - eye.xz()).normalize();
-                if heading.dot(aim) < 0.985 || metres < 0.75 * distance {
+                if heading.dot(aim) < 0.985 || metres < 0.95 * distance {
                     return -100.0;
                 }
                 let seen = marks.iter().filter(|&&mark| is_in_sight(self.settlement, eye, mark));
@@ -139,11 +153,12 @@ impl<'a> Scout<'a> {
                     + 4.0
                         * self.subjects.iter().filter(is_on_show).map(nearness).fold(0.0, f32::max)
                     - 3.0 * self.subjects.iter().filter(is_screen).count() as f32
-                    - 0.7 * (metres - distance).abs()
+                    - 0.4 * (metres - distance).abs()
+                    - 4.0 * (building.ground + EYE_HEIGHT - eye.y).max(0.0)
                     - 9.0 * (toward.angle_to(door.inward).abs() - 0.55).abs()
             };
             let wanted = move |subject: &Subject| {
-                if base.grown(3.0).contains(subject.middle.xz()) { 1.0 } else { 0.05 }
+                if base.grown(3.0).contains(subject.middle.xz()) { 6.0 } else { 0.05 }
             };
             self.ground(door.centre - door.inward * 0.8 * distance, 0.8 * distance, 1.0)
                 .flat_map(move |position| self.survey(standing(position, pitch), wanted, framing))
@@ -200,10 +215,16 @@ impl<'a> Scout<'a> {
                     .iter()
                     .filter(|subject| subject.bulky && subject.theme != Theme::Post);
                 let in_the_way: f32 = trunks
-                    .map(|subject| subject.nuisance(eye.lerp(subject.middle, 0.55), heading))
+                    .map(|subject| {
+                        let (direction, metres) =
+                            (subject.middle - eye).xz().normalize_and_length();
+                        let on_moon =
+                            ramp(0.97, 0.995, direction.dot(moon)) * ramp(45.0, 30.0, metres);
+                        on_moon + ramp(0.8, 0.97, direction.dot(heading)) * ramp(22.0, 8.0, metres)
+                    })
                     .sum();
                 (
-                    sights.iter().map(worth).sum::<f32>() - 0.1 * in_the_way,
+                    sights.iter().map(worth).sum::<f32>() - 0.8 * in_the_way,
                     placed(self.settlement, eye, yaw, -6.0),
                 )
             })

@@ -12,10 +12,12 @@ use crate::{
 
 /// Metres beyond which nothing counts.
 const FARTHEST: f32 = 32.0;
+/// Metres from the middle of a lane to a wall, at most.
+const LANE_REACH: f32 = 2.8;
 const HEADINGS: u32 = 32;
 
 /// What a subject is about. A picture of several themes beats one of a crowd at a single task.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Theme {
     Thing(KindId),
     /// Someone at a thing of this kind.
@@ -30,6 +32,7 @@ pub enum Theme {
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub middle: Vec3,
+    pub surface: Surface,
     /// Zero for an object.
     pub facing: Vec2,
     pub theme: Theme,
@@ -53,28 +56,12 @@ impl<'a> Scout<'a> {
         let quarter = &settlement.quarters[0];
         let now = simulation.now().0 as f64;
         let objects = &settlement.objects[quarter.objects.clone()];
-        let villagers =
-            quarter.residents.clone().filter_map(|id| simulation.villager(VillagerId(id)));
-        let people = villagers.map(|villager| {
-            let body = villager.body(now);
-            let mut used = objects.iter().filter(|object| {
-                matches!(body.doing, Doing::Performing { .. })
-                    && object.position.surface == body.position.surface
-                    && object.footprint.contains(body.position.point)
-            });
-            Subject {
-                middle: settlement.locate(body.position) + Vec3::Y * 0.8,
-                facing: body.facing,
-                theme: used.next().map_or(Theme::Passing, |object| Theme::Work(object.kind)),
-                interest: 1.0,
-                bulky: false,
-            }
-        });
         let things = quarter.objects.clone().zip(objects).map(|(index, object)| {
             let busy = object.core.is_some() && simulation.object(ObjectId::new(index)).in_use;
             Subject {
                 middle: settlement.locate(object.position) + Vec3::Y * 0.6,
                 facing: Vec2::ZERO,
+                surface: object.position.surface,
                 theme: Theme::Thing(object.kind),
                 interest: if busy { 1.4 } else { 0.35 },
                 bulky: object.core.is_some(),
@@ -88,6 +75,7 @@ impl<'a> Scout<'a> {
         let posts = awnings.flat_map(|object| object.footprint.corners()).map(|point| Subject {
             middle: lift(point, settlement.terrain.height(point) + 1.0),
             facing: Vec2::ZERO,
+            surface: Surface::Ground,
             theme: Theme::Post,
             interest: 0.0,
             bulky: true,
@@ -97,13 +85,20 @@ impl<'a> Scout<'a> {
         let herd = grazing.into_iter().map(|(feet, height)| Subject {
             middle: feet + Vec3::Y * 0.6 * height,
             facing: Vec2::ZERO,
+            surface: Surface::Ground,
             theme: Theme::Herd,
             interest: height,
             bulky: height > 1.0,
         });
-        let mut subjects: Vec<_> = people.chain(things).chain(posts).chain(herd).collect();
+        let mut subjects: Vec<_> =
+            people(simulation).into_iter().chain(things).chain(posts).chain(herd).collect();
         subjects.sort_by_key(|subject| subject.theme);
-        Self { scene, settlement, quarter, subjects, sun: simulation.sun(now) }
+        let sun = simulation.sun(now);
+        for subject in &mut subjects {
+            let is_lit = is_in_sight(settlement, subject.middle + sun * 25.0, subject.middle);
+            subject.interest *= if is_lit { 1.0 } else { 0.65 };
+        }
+        Self { scene, settlement, quarter, subjects, sun }
     }
 
     /// Scores each way of facing from `stand`: by the subjects seen, each as much as it is `wanted`,
@@ -118,28 +113,34 @@ impl<'a> Scout<'a> {
         let is_seen = |subject: &&Subject| {
             subject.middle.distance(eye) < FARTHEST
                 && is_in_sight(self.settlement, eye, subject.middle)
+                && self.is_over_ground(eye.midpoint(subject.middle))
         };
         let seen: Vec<_> = (self.subjects.iter().filter(is_seen))
             .map(|subject| Subject { interest: subject.interest * wanted(subject), ..*subject })
             .collect();
-        let outdoors = !matches!(stand.position.surface, Surface::Room(..));
+        let is_roomy =
+            stand.position.surface == Surface::Ground && !is_in_lane(self.settlement, eye);
         let shut =
             |toward: Vec2| [2.0, 3.5, 5.0].map(|metres| 1.0 - self.is_open(eye, toward * metres));
         let walls: Vec<f32> = compass(HEADINGS).map(|toward| shut(toward).iter().sum()).collect();
         compass(HEADINGS).enumerate().map(move |(index, heading)| {
             // The picture takes in three headings on each side of its own.
             let framed = (0..7).map(|step| walls[(index + walls.len() + step - 3) % walls.len()]);
-            let cramped = framed.map(|wall| wall * wall).sum::<f32>() * 0.3 * f32::from(outdoors);
+            let cramped = framed.map(|wall| wall * wall).sum::<f32>() * 0.3 * f32::from(is_roomy);
             let themes = seen.chunk_by(|a, b| a.theme == b.theme).map(|theme| {
                 let worth: f32 = theme.iter().map(|subject| subject.worth(eye, heading)).sum();
                 worth / (0.5 + worth).sqrt()
             });
             let nuisance: f32 = seen.iter().map(|subject| subject.nuisance(eye, heading)).sum();
-            let sidelight = -0.9 * (self.sun.xz().normalize_or_zero().dot(heading) + 0.35).abs();
+            let sidelight = -1.6 * (self.sun.xz().normalize_or_zero().dot(heading) + 0.35).abs();
             let score =
                 2.0 * themes.sum::<f32>() - nuisance - cramped + sidelight + setting(eye, heading);
             (score, Visitor { yaw: heading.x.atan2(-heading.y), ..stand })
         })
+    }
+
+    fn is_over_ground(&self, point: Vec3) -> bool {
+        point.y > self.settlement.terrain.height(point.xz()) + 0.5
     }
 
     /// Standing room within `radius` of `centre`, `spacing` apart.
@@ -158,6 +159,37 @@ impl<'a> Scout<'a> {
     pub fn is_open(&self, eye: Vec3, offset: Vec2) -> f32 {
         is_in_sight(self.settlement, eye, eye + lift(offset, 0.0)).into()
     }
+}
+
+/// Whether there are walls close by on two opposite sides.
+pub fn is_in_lane(settlement: &Settlement, point: Vec3) -> bool {
+    let is_shut = |offset: Vec2| !is_in_sight(settlement, point, point + lift(offset, 0.0));
+    compass(16).take(8).any(|side| is_shut(side * LANE_REACH) && is_shut(-side * LANE_REACH))
+}
+
+/// Everyone in the first quarter.
+pub fn people(simulation: &Simulation) -> Vec<Subject> {
+    let (settlement, now) = (simulation.settlement(), simulation.now().0 as f64);
+    let quarter = &settlement.quarters[0];
+    let objects = &settlement.objects[quarter.objects.clone()];
+    let villagers = quarter.residents.clone().filter_map(|id| simulation.villager(VillagerId(id)));
+    let people = villagers.map(|villager| {
+        let body = villager.body(now);
+        let mut used = objects.iter().filter(|object| {
+            matches!(body.doing, Doing::Performing { .. })
+                && object.position.surface == body.position.surface
+                && object.footprint.contains(body.position.point)
+        });
+        Subject {
+            middle: settlement.locate(body.position) + Vec3::Y * 0.8,
+            surface: body.position.surface,
+            facing: body.facing,
+            theme: used.next().map_or(Theme::Passing, |object| Theme::Work(object.kind)),
+            interest: 1.0,
+            bulky: false,
+        }
+    });
+    people.collect()
 }
 
 /// Points within `radius` of `centre`, `spacing` apart.
