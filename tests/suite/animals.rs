@@ -46,11 +46,12 @@ impl Farm {
     }
 
     /// The most that `change` gives from one tick to the next for any of some species, a second on
-    /// screen: as they are wanted, and as they are drawn.
+    /// screen: as they are wanted, and as they are drawn. Their clock is `ahead` of the villagers'.
     fn fastest(
         &mut self,
         names: &[&str],
         ticks: std::ops::Range<u64>,
+        ahead: u64,
         change: fn(&Animal, &Animal) -> f32,
     ) -> [f32; 2] {
         let (mut memory, mut last, mut most) = (Memory::default(), [vec![], vec![]], [0.0_f32; 2]);
@@ -58,8 +59,13 @@ impl Farm {
             self.simulation.advance_to(Tick(tick));
             for (index, memory) in [&mut Memory::default(), &mut memory].into_iter().enumerate() {
                 let (simulation, bestiary) = (&self.simulation, &self.bestiary);
-                let mut all =
-                    self.fauna.after(memory, tick as f64, simulation, bestiary, &|_, _| true);
+                let mut all = self.fauna.after(
+                    memory,
+                    (tick + ahead) as f64,
+                    simulation,
+                    bestiary,
+                    &|_, _| true,
+                );
                 all.retain(|animal| names.contains(&self.name(animal)));
                 let pairs = last[index].iter().zip(&all);
                 let same = pairs.filter(|(before, after): &(&Animal, _)| before.who == after.who);
@@ -220,15 +226,16 @@ fn herons_stand_in_the_shallows_and_nothing_unseen_is_worked_out() {
 fn a_dog_runs_and_never_jumps_when_its_owner_changes_their_mind() {
     let moved =
         |a: &Animal, b: &Animal| a.place.translation.xz().distance(b.place.translation.xz());
-    let [wanted, drawn] = Farm::new(&[]).fastest(&["dog"], 7 * HOUR..10 * HOUR, moved);
+    let [wanted, drawn] = Farm::new(&[]).fastest(&["dog"], 7 * HOUR..10 * HOUR, 0, moved);
     assert!(wanted > 10.0 && drawn < 4.1, "{wanted} and {drawn} m/s");
 }
 
 #[test]
 fn a_ewe_that_is_wanted_at_night_takes_a_second_to_rise() {
+    // The morning's milkers come and go while it is night for the ewes.
     let mut farm = Farm::new(&[]);
     let rose = |before: &Animal, after: &Animal| (before.lying - after.lying).abs();
-    let [wanted, drawn] = farm.fastest(&["sheep", "goat"], 18 * HOUR..21 * HOUR, rose);
+    let [wanted, drawn] = farm.fastest(&["sheep", "goat"], 6 * HOUR..9 * HOUR, 15 * HOUR, rose);
     assert!(wanted > 4.0 && drawn < 1.0, "{wanted} and {drawn} of a rise a second");
 }
 
@@ -247,8 +254,13 @@ fn grazing_animals_keep_to_the_pasture_and_out_of_each_other() {
             for (index, animal) in all.iter().enumerate() {
                 let at = animal.place.translation;
                 let out = at.xz().distance(pasture.centre) / pasture.radius;
+                // A ewe stands at her slot, wherever the site has put that.
+                let objects = farm.simulation.settlement().objects.iter();
+                let mut slots = objects.flat_map(|object| &object.slots);
+                let is_tethered = ["sheep", "goat"].contains(&farm.name(animal))
+                    && slots.any(|slot| slot.position.point.distance(at.xz()) < 0.8);
                 assert!(
-                    out < 1.75 && at.y > WATER_LEVEL,
+                    (out < 1.7 || is_tethered) && at.y > WATER_LEVEL,
                     "a {} is {out} radii out",
                     farm.name(animal)
                 );
@@ -288,10 +300,10 @@ fn a_view_can_learn_where_the_herd_is_and_how_tall() {
     farm.simulation.advance_to(Tick(9 * HOUR));
     let found =
         animals::grazing(&farm.simulation, &farm.simulation.settlement().quarters[0]).unwrap();
-    let drawn = farm.all("cattle");
-    assert!(!drawn.is_empty());
-    for cow in drawn {
-        let (_, height) = found.iter().find(|(at, _)| *at == cow.place.translation).unwrap();
-        assert!((0.3..1.4).contains(height), "{height} m");
+    let drawn: Vec<_> = ["cattle", "pig", "sheep", "goat"].map(|name| farm.all(name)).concat();
+    assert!(found.len() > 40 && found.iter().any(|(_, height)| *height > 1.1));
+    for (at, height) in found {
+        assert!(drawn.iter().any(|animal| animal.place.translation == at), "nothing is at {at}");
+        assert!((0.15..1.4).contains(&height), "{height} m");
     }
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::{
     Animal, Bestiary, Individual,
     fauna::Moment,
-    herds::{BANK, Band, is_within},
+    herds::{BANK, Band, VERGE, is_within},
     individual::Spot,
     stations::{Milker, shaped},
     trail::{Gait, Trail, Walk},
@@ -83,18 +83,22 @@ impl Grazer {
             for middle in folds.iter().map(|fold| fold.position.point) {
                 let dice = &mut Dice::at(middle);
                 let drift = dice.angle();
+                // A herd that is gathered on a pasture does not spill past its verge.
+                let is_pasture =
+                    |at| is_within(at, Ground::Pasture, |radius| VERGE * radius, quarter);
+                let keeps_to_ground = |spot: &Spot| is_pasture(spot.0) || !is_pasture(middle);
                 for name in gathering.species.chunks(1) {
                     let adult = Individual::new(name, bestiary, dice);
                     let is_young = dice.between(0.0, 1.0) < gathering.young;
                     let who = if is_young { adult.young() } else { adult };
-                    let mut spots = (0..TRIES).map(|tried| {
+                    let spots = (0..TRIES).map(|tried| {
                         let out = gathering.radius * (tried as f32 / TRIES as f32).sqrt();
                         let facing = Vec2::from_angle(drift + dice.about(SCATTER));
                         (middle + dice.heading().xz() * out, facing)
                     });
                     let fits =
                         |spot: &Spot| patch(&who, *spot).iter().all(|at| is_free(*at, &taken));
-                    if let Some((point, facing)) = spots.find(fits) {
+                    if let Some((point, facing)) = spots.filter(keeps_to_ground).find(fits) {
                         taken.extend(patch(&who, (point, facing)));
                         grazers.push(Self {
                             who,

@@ -34,7 +34,7 @@ const FALLBACKS: [(f32, f32); 4] = [(7.0, 1.0), (10.0, 0.85), (14.0, 0.7), (28.0
 /// The least radius of a circuit, in units of a species' size.
 const TIGHTEST: f32 = 1.05;
 /// How far from a district's middle its grazing goes, against its radius.
-const VERGE: f32 = 1.6;
+pub const VERGE: f32 = 1.6;
 /// For a species of size 1: seconds from one move to the next, and for a cycle of the legs.
 const ROUND: f32 = 24.0;
 const CYCLE: f32 = 0.95;

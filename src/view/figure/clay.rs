@@ -191,8 +191,8 @@ fn grown(bounds: Aabb3d, by: f32) -> Aabb3d {
     Aabb3d { min: bounds.min - by, max: bounds.max + by }
 }
 
-fn is_beyond(bounds: &Aabb3d, point: Vec3, reach: f32) -> bool {
-    let outside = Vec3A::from(point) - bounds.closest_point(point);
+fn is_beyond(bounds: &Aabb3d, point: Vec3A, reach: f32) -> bool {
+    let outside = (bounds.min - point).max(point - bounds.max).max(Vec3A::ZERO);
     outside.length_squared() > reach.max(0.0).powi(2)
 }
 
@@ -266,12 +266,18 @@ fn spaced(path: &[Vec4], gap: f32) -> impl Iterator<Item = (Vec4, Vec3)> {
     })
 }
 
+/// Lumps in a row, in short runs, so that most can be passed over a run at a time.
+fn string(lumps: &[Lump]) -> Clay {
+    let runs = lumps.chunks(lumps.len().isqrt().max(1));
+    Clay(runs.map(|run| Region::of(run.to_vec(), false)).collect())
+}
+
 fn beads(path: &[Vec4]) -> Clay {
     let bead = |(at, _): (Vec4, Vec3)| {
         let (centre, radii) = (at.xyz().into(), at.www().into());
         Lump::of(Shape::Ball { centre, radii, unturn: Mat3A::IDENTITY })
     };
-    Clay(vec![Region::of(spaced(path, 1.7).map(bead).collect(), false)])
+    string(&spaced(path, 1.7).map(bead).collect::<Vec<_>>())
 }
 
 /// Lobes that slant across the path from either side in turn.
@@ -287,7 +293,7 @@ fn braid(path: &[Vec4]) -> Clay {
             unturn: Mat3A::from_quat(Quat::from_rotation_arc(slant, Vec3::Y)),
         })
     });
-    Clay(vec![Region::of(lobes.collect(), false)])
+    string(&lobes.collect::<Vec<_>>())
 }
 
 #[derive(Clone)]
@@ -297,9 +303,14 @@ impl Clay {
     /// Exact enough up to `limit`, and some distance past it beyond that.
     pub fn distance(&self, point: Vec3, limit: f32) -> f32 {
         let mut total = limit + WIDEST_BLEND;
-        let left = mirrored(point);
+        let (point, left) = (Vec3A::from(point), Vec3A::from(mirrored(point)));
+        let mut on_arm = None;
         for region in &self.0 {
-            let left = if region.on_arm { bones::along_arm(left) } else { left };
+            let left = if region.on_arm {
+                *on_arm.get_or_insert_with(|| bones::along_arm(left.into()).into())
+            } else {
+                left
+            };
             if is_beyond(&region.bounds, left, total.abs()) {
                 continue;
             }
@@ -309,7 +320,7 @@ impl Clay {
                 if is_beyond(&lump.bounds, point, reach) {
                     continue;
                 }
-                let distance = lump.distance(point, limit);
+                let distance = lump.distance(point.into(), limit);
                 total = if lump.carve {
                     -smooth_min(-total, distance, lump.blend)
                 } else {

@@ -272,6 +272,11 @@ impl Part {
 /// Roughly the metres along the skin to where hair rises out of it; negative under hair.
 fn hair_distance(hair: &Clay, at: Point) -> f32 {
     const AROUND: f32 = 0.008;
+    let middle = hair.distance(at.position, 0.03);
+    let beyond = (middle - 0.005).clamp(0.0, 0.022);
+    if middle > 2.5 * AROUND {
+        return AROUND + beyond;
+    }
     let (across, along) = at.normal.any_orthonormal_pair();
     let ring = (0..8).map(|step| {
         let (sin, cos) = (step as f32 * std::f32::consts::TAU / 8.0).sin_cos();
@@ -279,7 +284,7 @@ fn hair_distance(hair: &Clay, at: Point) -> f32 {
         hair.distance(point, 0.01).clamp(-0.003, 0.003)
     });
     let nearness = ring.sum::<f32>() / (8.0 * 0.003);
-    nearness * AROUND + (hair.distance(at.position, 0.03) - 0.005).clamp(0.0, 0.022)
+    nearness * AROUND + beyond
 }
 
 fn piece_distance(piece: &Piece, clay: &Clay, point: Vec3, limit: f32) -> f32 {
