@@ -6,6 +6,8 @@ use crate::view::animals::Bulk;
 
 /// Metres from a walker's middle to an animal's flank as they pass.
 const CLEARANCE: f32 = 0.3;
+/// The same, where they have to squeeze by.
+const SQUEEZE: f32 = 0.2;
 /// Metres ahead at which they start to go round, and the farthest that they leave their way.
 const FORESIGHT: f32 = 2.4;
 const WIDEST: f32 = 3.5;
@@ -55,13 +57,30 @@ impl Course {
         let gap = gaps.min_by(|a, b| cost(*a).total_cmp(&cost(*b))).unwrap_or(now);
         // They are back on their way by its end.
         let goal = right * gap.clamp(-SWERVE * self.left, SWERVE * self.left);
-        last.map_or(goal, |last| last.move_towards(goal, SWERVE * self.step))
+        let offset = last.map_or(goal, |last| last.move_towards(goal, SWERVE * self.step));
+
+        // In a close herd there may be no straight gap, and they slide along its flanks.
+        let place = self.at + offset;
+        let push = animals.iter().fold(place, push_out) - place;
+        (offset + push.clamp_length_max(2.0 * self.step)).clamp_length_max(WIDEST)
     }
+}
+
+fn push_out(point: Vec2, bulk: &Bulk) -> Vec2 {
+    let spine = Segment2d::new(bulk.ends[0], bulk.ends[1]).closest_point(point);
+    let short = bulk.radius + SQUEEZE - spine.distance(point);
+    point + (point - spine).normalize_or_zero() * short.max(0.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{
+        content::{self, HOUR, Tick},
+        settlement::Surface,
+        sim::{Doing, Simulation},
+        view::animals::{Animal, Bestiary, Fauna},
+    };
 
     fn cow(x: f32, y: f32, angle: f32) -> Bulk {
         let (middle, half) = (Vec2::new(x, y), Vec2::from_angle(angle) * 0.65);
@@ -100,5 +119,36 @@ mod tests {
     fn an_animal_beside_the_way_or_past_its_end_is_ignored() {
         let drawn = walk(&[cow(1.5, 5.0, 0.0), cow(0.0, 14.6, 0.0)]);
         assert!(drawn.iter().all(|at| at.x == 0.0));
+    }
+
+    #[test]
+    fn a_morning_s_walkers_are_seldom_drawn_in_a_grazing_animal() {
+        let mut village = Simulation::new(content::load("village", &[]).unwrap()).unwrap();
+        let bestiary = Bestiary::built_in().unwrap();
+        let fauna = Fauna::of(&village.settlement().quarters[0], &village, &bestiary);
+        let mut offsets = vec![Vec2::ZERO; village.population()];
+        let (mut straight, mut round) = (0, 0);
+        for tick in 6 * HOUR..8 * HOUR {
+            village.advance_to(Tick(tick));
+            let herd = fauna.grazing_at(tick as f64, &village, &bestiary);
+            let herd: Vec<_> = herd.iter().map(Animal::bulk).collect();
+            let is_inside = |at| herd.iter().any(|bulk| push_out(at, bulk).distance(at) > SQUEEZE);
+            for (villager, offset) in village.villagers().zip(&mut offsets) {
+                let body = villager.body(tick as f64);
+                let (Doing::Walking { metres, pace }, Some(route), Surface::Ground) =
+                    (body.doing, villager.route(), body.position.surface)
+                else {
+                    *offset = Vec2::ZERO;
+                    continue;
+                };
+                let (at, left) = (body.position.point, (route.length() - metres).max(0.0));
+                let step = pace * village.scene().walking_speed();
+                *offset =
+                    Course { at, heading: body.facing, left, step }.detour(Some(*offset), &herd);
+                straight += usize::from(is_inside(at));
+                round += usize::from(is_inside(at + *offset));
+            }
+        }
+        assert!(straight > 100 && round * 20 < straight, "{round} times, against {straight}");
     }
 }
