@@ -220,11 +220,14 @@ fn a_recording_has_its_exact_frames_and_starts_on_the_village() {
 #[ignore = "needs a Vulkan driver"]
 fn a_recording_at_speed_runs_the_clock_that_much_faster() {
     let place = Installed::new();
-    // The second frame is one second on: twelve hours, at 5,400 times the usual 8.
-    place.draws("record --at 11:00 --speed 5400 --seconds 2 --fps 1 --size 320x180 --view aerial --out day/");
-    let [day, night] = [0, 1].map(|frame| place.picture(&format!("day/frame_0000{frame}.png")));
-    assert!(brightness(&night) < brightness(&day) / 2.0);
-    assert!(difference(&night, &place.shoot("--view aerial --at 23:00")) < 6.0);
+    let second_frame = |when: &str| {
+        let take = "--seconds 2 --fps 1 --size 320x180 --view aerial --out take/ --force";
+        place.draws(&format!("record {when} {take}"));
+        place.picture("take/frame_00001.png")
+    };
+    // At 8 clock seconds to the second, both reach 23:00:08 after the same glide.
+    let [fast, usual] = ["--at 11:00 --speed 5401", "--at 23:00"].map(second_frame);
+    assert!(difference(&fast, &usual) < 1.0, "{}", difference(&fast, &usual));
 }
 
 #[test]
