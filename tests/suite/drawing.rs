@@ -221,7 +221,7 @@ fn a_recording_has_its_exact_frames_and_starts_on_the_village() {
 fn a_recording_at_speed_runs_the_clock_that_much_faster() {
     let place = Installed::new();
     let second_frame = |when: &str| {
-        let take = "--seconds 2 --fps 1 --size 320x180 --view aerial --out take/ --force";
+        let take = "--seconds 2 --fps 1 --size 320x180 --view 0,40,60,0,-30 --out take/ --force";
         place.draws(&format!("record {when} {take}"));
         place.picture("take/frame_00001.png")
     };
