@@ -71,7 +71,7 @@ fn incoming(
     let direct = daylight.key * facing * sun_visibility(position, normal, pixel);
     let open_air = mix(daylight.bounce, daylight.fill, 0.5 + 0.5 * bumped.y);
     // Walls that face away from the sun catch what the sunlit ones throw back.
-    let thrown = daylight.bounce * 0.3 * saturate(-dot(bumped.xz, daylight.key_direction.xz));
+    let thrown = daylight.bounce * (0.12 + 0.42 * saturate(-dot(bumped.xz, daylight.key_direction.xz)));
     let room = (daylight.bounce * 0.9 + daylight.fill * 0.55)
         * (0.85 + dot(bumped, vec3(0.25, 0.3, 0.15)));
     let ambient = mix(room, open_air + thrown, outdoors) * openness;

@@ -45,11 +45,11 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let approach = max(dot(mirrored.xz, in.shoreward), 0.001);
     let clearance = mirrored.y * in.bed.y / approach;
     let bank = fade(1.5, 4.5, clearance + (ripple.r - 0.5) * 1.2);
-    let reeds = vec3(0.085, 0.09, 0.035) * (daylight.fill + daylight.key * 0.3);
-    let cloud = smoothstep(0.54, 0.7, noise(cloud_layer(mirrored)).r) * smoothstep(0.01, 0.2, mirrored.y);
+    let reeds = vec3(0.05, 0.055, 0.018) * (daylight.fill + daylight.key * 0.3);
+    let cloud = smoothstep(0.52, 0.74, noise(cloud_layer(mix(mirrored, ray * vec3(1.0, -1.0, 1.0), 0.8))).r) * smoothstep(0.01, 0.2, mirrored.y);
     let sky = mix(sky_colour(normalize(mirrored + vec3(0.0, 0.06, 0.0))), daylight.horizon * 1.2, 0.8 * cloud);
     let glint = pow(saturate(dot(mirrored, daylight.key_direction)), 350.0) * sun * 2.5;
-    var reflected = develop(mix(sky + daylight.key * glint, reeds, bank * 0.8));
+    var reflected = develop(mix(sky + daylight.key * glint, reeds, bank * 0.88));
 #ifdef MULTISAMPLED
     let seen = (view.view_from_world * vec4(in.position, 1.0)).xyz;
     let picture = seen.xy / -seen.z * view.clip_from_view[1][1] / vec2(MIRROR_ASPECT, 1.0);

@@ -209,8 +209,10 @@ fn timbers(sketch: &mut Sketch, house: &Building) {
                 [house.floor + 2.1, house.floor + 2.42],
                 0.0,
                 f32::MAX,
-                Paint::new(0x2b2119, Finish::Plain),
+                Paint::new(0x3c2d20, Finish::Plain),
             );
+            let lintel = Rect { half: Vec2::new(0.19, 0.07), ..vent };
+            mass(sketch, lintel, [house.floor + 2.42, house.floor + 2.47], 0.0, f32::MAX, wood);
         }
         for share in [-0.18, 0.18] {
             let centre = outline.to_world(Vec2::new(share * outline.half.x, wall - side * 0.52));

@@ -234,6 +234,12 @@ impl<'a> Scout<'a> {
     /// From over the river, with the sun to one side.
     pub fn aerial(&self) -> Visitor {
         let reach = 1.3 * self.quarter.radius + 52.0;
+        if self.settlement.quarters.len() > 2 {
+            // A town lies to the south-east of its first quarter.
+            let position = Position::on_ground(self.quarter.centre - Vec2::new(0.9, 0.8) * reach);
+            let over = Visitor::standing(position, Vec2::new(0.8, 0.6), -0.3);
+            return Visitor { eye_height: 0.75 * reach, ..over };
+        }
         let outward = Vec2::new(0.74 * self.sun.x.signum(), -0.67).normalize();
         let position = Position::on_ground(self.quarter.centre + outward * reach);
         // A little toward the river, so that it and the marsh beyond share the picture.

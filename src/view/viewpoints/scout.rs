@@ -133,8 +133,9 @@ impl<'a> Scout<'a> {
             });
             let nuisance: f32 = seen.iter().map(|subject| subject.nuisance(eye, heading)).sum();
             let sidelight = -1.6 * (self.sun.xz().normalize_or_zero().dot(heading) + 0.35).abs();
-            let score =
-                2.0 * themes.sum::<f32>() - nuisance - cramped + sidelight + setting(eye, heading);
+            let score = 2.0 * themes.sum::<f32>() - nuisance - cramped + sidelight
+                - 2.0 * ramp(0.6, 0.9, self.sun.dot(lift(heading, 0.0)))
+                + setting(eye, heading);
             (score, Visitor { yaw: heading.x.atan2(-heading.y), ..stand })
         })
     }
