@@ -1,9 +1,13 @@
-//! The river's reflection: at high quality, a second camera looks up from under the water.
+//! The river's reflection: above low quality, a second camera looks up from under the water.
 
 use bevy::{
     camera::RenderTarget,
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
-    light::{ShadowFilteringMethod, cluster::ClusterConfig},
+    light::{
+        Cascades, ShadowFilteringMethod,
+        SimulationLightSystems::{UpdateDirectionalLightCascades, UpdateLightFrusta},
+        cluster::ClusterConfig,
+    },
     prelude::*,
     render::{render_resource::TextureFormat, view::NoIndirectDrawing},
 };
@@ -25,8 +29,13 @@ const SIZE: UVec2 = UVec2::new(1536, 640);
 const RANGE: (f32, f32) = (20.0, 30.0);
 
 pub fn plugin(app: &mut App) {
-    if *app.world().resource::<Quality>() == Quality::High {
-        app.add_systems(Startup, spawn).add_systems(Update, follow.in_set(ViewSystems::Show));
+    if *app.world().resource::<Quality>() != Quality::Low {
+        app.add_systems(Startup, spawn)
+            .add_systems(Update, follow.in_set(ViewSystems::Show))
+            .add_systems(
+                PostUpdate,
+                forgo_shadows.after(UpdateDirectionalLightCascades).before(UpdateLightFrusta),
+            );
     }
 }
 
@@ -56,6 +65,11 @@ fn spawn(
         Msaa::Off,
         ShadowFilteringMethod::Hardware2x2,
     ));
+}
+
+/// Bevy would draw every shadow map again for this camera, and ripples hide their lack.
+fn forgo_shadows(mirror: Single<Entity, With<Mirror>>, mut light: Single<&mut Cascades>) {
+    light.cascades.entry(*mirror).and_modify(Vec::clear);
 }
 
 /// The camera stays upright, so that no triangle is turned over; its picture is read upside down.

@@ -41,24 +41,31 @@ pub fn raise(settlement: &Settlement, quarter: &Quarter) -> Vec<Sketch> {
                 }
             }
         }
-        let on_roof = Surface::Roof(BuildingId::new(index));
-        let is_free = |point| {
-            let mut furniture = objects.iter().filter(|object| object.position.surface == on_roof);
-            furniture
-                .all(|object| object.slots.iter().all(|slot| !lying_room(slot).contains(point)))
-        };
-        let corner = Vec2::new(dice.about(1.0), dice.about(1.0)).signum();
-        let outer = corner * (house.outline.half - 0.15);
-        let mut booths = (0..6).map(|_| {
-            let size = Vec2::new(dice.between(0.7, 1.3), dice.between(0.7, 1.2)) * ROOF_SIDE;
-            house.outline.part(outer, outer - corner * size)
-        });
-        if let Some(booth) = booths.find(|booth| booth.corners().into_iter().all(is_free)) {
+        if let Some(booth) = booth(settlement, quarter, index) {
             roof_booth(&mut sketch, booth, house.roof, &mut dice);
         }
         sketch
     };
     quarter.homes.clone().map(around).collect()
+}
+
+/// The part of a home's roof that is under an awning, whose posts are clear of the sleepers.
+pub fn booth(settlement: &Settlement, quarter: &Quarter, index: usize) -> Option<Rect> {
+    let (house, objects) =
+        (&settlement.buildings[index], &settlement.objects[quarter.objects.clone()]);
+    let mut dice = Dice::at(house.outline.centre + 3.0);
+    let on_roof = Surface::Roof(BuildingId::new(index));
+    let is_free = |point| {
+        let mut furniture = objects.iter().filter(|object| object.position.surface == on_roof);
+        furniture.all(|object| object.slots.iter().all(|slot| !lying_room(slot).contains(point)))
+    };
+    let corner = Vec2::new(dice.about(1.0), dice.about(1.0)).signum();
+    let outer = corner * (house.outline.half - 0.15);
+    let mut booths = (0..6).map(|_| {
+        let size = Vec2::new(dice.between(0.7, 1.3), dice.between(0.7, 1.2)) * ROOF_SIDE;
+        house.outline.part(outer, outer - corner * size)
+    });
+    booths.find(|booth| booth.corners().into_iter().all(is_free))
 }
 
 /// The ends of each pair of poles that could reach from one house to the other: on this, on that.

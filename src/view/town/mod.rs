@@ -23,6 +23,7 @@ use crate::{
     content::Form,
     settlement::{Building, Quarter},
 };
+pub use awnings::booth;
 pub use reading::Reading;
 
 /// Metres from a quarter's houses within which it has objects and people, at low quality.

@@ -8,10 +8,10 @@ use super::{
 };
 use crate::{
     content::{Id, KindId, ObjectKind, Placement},
-    settlement::{Building, BuildingId, District, Position, Surface, WATER_LEVEL},
+    settlement::{Building, BuildingId, District, Position, Rect, Surface, WATER_LEVEL},
     view::{
         Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
-        visitor::EYE_HEIGHT,
+        town::booth, visitor::EYE_HEIGHT,
     },
 };
 
@@ -124,7 +124,7 @@ impl<'a> Scout<'a> {
             let pitch = (building.floor.midpoint(building.roof) - building.ground - EYE_HEIGHT)
                 / distance
                 * 0.7;
-            let marks = [-0.8, -0.4, 0.0, 0.4, 0.8].map(|share| {
+            let marks = [-1.15, -0.8, -0.4, 0.0, 0.4, 0.8, 1.15].map(|share| {
                 let mark =
                     outline.to_world(Vec2::new(share * outline.half.x, -outline.half.y - 0.6));
                 lift(mark, building.floor + 1.5)
@@ -149,7 +149,7 @@ impl<'a> Scout<'a> {
                 let nearness = |subject: &Subject| {
                     ramp(1.3 * distance, 0.6 * distance, subject.middle.distance(eye))
                 };
-                2.0 * seen.count() as f32
+                3.5 * seen.count() as f32
                     + 4.0
                         * self.subjects.iter().filter(is_on_show).map(nearness).fold(0.0, f32::max)
                     - 3.0 * self.subjects.iter().filter(is_screen).count() as f32
@@ -196,9 +196,14 @@ impl<'a> Scout<'a> {
             .filter(|subject| subject.middle.y > houses[0].roof && subject.facing != Vec2::ZERO);
         let sights: Vec<_> =
             doors.chain(on_roofs.map(|subject| (subject.middle, 2.0 * subject.interest))).collect();
-        let stations = houses
-            .iter()
-            .flat_map(|house| house.outline.corners().map(|corner| lift(corner, house.roof + 2.7)));
+        let stations = houses.iter().flat_map(|house| {
+            let corners = house.outline.corners();
+            let middles = (0..4).map(move |side| corners[side].midpoint(corners[(side + 1) % 4]));
+            corners.into_iter().chain(middles).map(|point| lift(point, house.roof + 2.7))
+        });
+        let booths: Vec<_> = (self.quarter.homes.clone())
+            .filter_map(|home| booth(self.settlement, self.quarter, home))
+            .collect();
         best(stations.flat_map(|eye| {
             [-0.4, -0.2, 0.2, 0.4].map(|aside| {
                 let heading = Vec2::from_angle(aside).rotate(moon);
@@ -223,8 +228,11 @@ impl<'a> Scout<'a> {
                         on_moon + ramp(0.8, 0.97, direction.dot(heading)) * ramp(22.0, 8.0, metres)
                     })
                     .sum();
+                let is_near =
+                    |booth: &&Rect| booth.grown(2.0).is_crossed(eye.xz(), eye.xz() + heading * 6.0);
+                let screened = 3.0 * booths.iter().filter(is_near).count() as f32;
                 (
-                    sights.iter().map(worth).sum::<f32>() - 0.8 * in_the_way,
+                    sights.iter().map(worth).sum::<f32>() - 0.8 * in_the_way - screened,
                     placed(self.settlement, eye, yaw, -6.0),
                 )
             })
