@@ -26,6 +26,7 @@ struct Daylight {
     horizon: vec3<f32>,
     mirrored: f32,
     glow: vec3<f32>,
+    latitude: f32,
     fill: vec3<f32>,
     bounce: vec3<f32>,
     lamps: array<Lamp, 16>,

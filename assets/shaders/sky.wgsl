@@ -27,8 +27,8 @@ fn scatter(cell: vec3<f32>) -> vec3<f32> {
 
 // `pixel` is the angle that one pixel covers, which keeps stars from twinkling as the view turns.
 fn stars(direction: vec3<f32>, pixel: f32) -> vec3<f32> {
-    // They wheel about the pole, which stands 31 degrees above the northern horizon.
-    let pole = vec3(0.0, 0.515, -0.857);
+    // They wheel about the pole, which stands as high in the north as the latitude.
+    let pole = vec3(0.0, sin(daylight.latitude), -cos(daylight.latitude));
     let turn = daylight.star_turn;
     let fixed = direction * cos(turn) + cross(pole, direction) * sin(turn)
         + pole * dot(pole, direction) * (1.0 - cos(turn));

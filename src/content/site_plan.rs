@@ -94,7 +94,7 @@ fn read_river(written: Value) -> Vec<RiverPoint> {
         let turns_back = |step: Vec2| step.x < step.y.abs().max(5.0);
         if point.all_sound() && river.last().is_some_and(|last| turns_back(middle - last.middle)) {
             point.reject(
-                "each point of the river must lie at least 5 m east of the last, and no farther north or south of it than east",
+                "each point of the river must lie at least 5 m east of the last, and no farther north or south of it than east; list the points from west to east, and turn the whole plan if its river runs north to south",
             );
         }
         river.push(RiverPoint { middle, width });

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use super::errors::{Culprit, Fault};
+use super::errors::{Culprit, Fault, Mistake};
 use super::furnishing::{Furnisher, standing_places};
 use super::geometry::bearing;
 use super::land::{Land, Mound};
 use super::navigation::CutOff;
 use super::slots::half_footprint;
 use super::terrain::BANK_WIDTH;
-use super::{Building, Object, Rect, SiteError, Surface, Terrain};
+use super::{Building, BuildingId, Object, Rect, SiteError, Surface, Terrain};
 use crate::content::{KindId, Planned, Scene, Seed, SitePlan};
 
 /// The depth of ground before a door or the first stair that must be left free.
@@ -30,25 +30,24 @@ pub(super) fn lay_out(
             Building::new(planned.kind, site.buildings[planned.kind].form, outline)
         })
         .collect();
-    for (index, building) in buildings.iter().enumerate() {
-        let misplaced = |fault| SiteError::Misplaced((&plan.buildings[index].0).into(), fault);
+    let drawn: Vec<_> = buildings.iter().zip(plan.buildings.iter().map(|one| &one.0)).collect();
+    let mistakes = drawn.iter().enumerate().filter_map(|(index, &(building, planned))| {
         let edges = building.blocks().into_iter().flat_map(|block| block.perimeter());
-        check_dry(&terrain, edges, BANK_WIDTH).map_err(misplaced)?;
-        for (other, (planned, _)) in buildings[..index].iter().zip(&plan.buildings) {
-            if building.blocks().iter().any(|block| is_built_on(other, block)) {
-                return Err(misplaced(Fault::Overlaps(planned.into())));
-            }
-        }
-    }
-    for (index, (building, (planned, _))) in buildings.iter().zip(&plan.buildings).enumerate() {
-        for (_, (other, (blocker, _))) in
-            buildings.iter().zip(&plan.buildings).enumerate().filter(|&(other, _)| other != index)
-        {
-            if doorsteps(building).any(|doorstep| is_built_on(other, &doorstep)) {
-                return Err(SiteError::Misplaced(planned.into(), Fault::Blocked(blocker.into())));
-            }
-        }
-    }
+        let overlap = |&(other, name): &(&Building, &Planned<_>)| {
+            let meets = building.blocks().iter().any(|block| is_built_on(other, block));
+            meets.then(|| overlap(other, &building.outline, name.into()))
+        };
+        let blocker = |&(other, name): &(&Building, &Planned<_>)| {
+            let is_apart = !building.blocks().iter().any(|block| is_built_on(other, block));
+            (is_apart && doorsteps(building).any(|doorstep| is_built_on(other, &doorstep)))
+                .then(|| Fault::Blocked(name.into()))
+        };
+        let fault = (check_dry(&terrain, edges, BANK_WIDTH).err())
+            .or_else(|| drawn[..index].iter().find_map(overlap))
+            .or_else(|| drawn.iter().find_map(blocker))?;
+        Some((planned.into(), fault))
+    });
+    refuse(mistakes.collect())?;
 
     buildings.sort_by_key(|building| !building.is_home());
     let homes = &buildings[..buildings.partition_point(Building::is_home)];
@@ -82,37 +81,64 @@ pub(super) fn place_objects(
     land: &Land,
     furnisher: &mut Furnisher,
 ) -> Result<(), SiteError> {
-    for planned in &plan.objects {
-        let misplaced = |fault| SiteError::Misplaced(planned.into(), fault);
-        let footprint = footprint(furnisher.scene, planned);
-        let standing = || standing_places(&furnisher.scene.objects[planned.kind], footprint);
-        check_dry(land.terrain, standing().chain([planned.at]), 0.25).map_err(misplaced)?;
-        let within = land.buildings().find_map(|(id, building)| {
-            match building.surface_at(id, planned.at, building.floor)? {
-                surface @ Surface::Room(_, room) => {
-                    Some((surface, building.rooms[usize::from(room)]))
-                }
-                surface @ Surface::Platform(_) => Some((surface, building.platform?.forecourt)),
-                _ => None,
-            }
-        });
-        match within {
-            Some((_, space)) if !standing().all(|point| space.grown(-0.3).contains(point)) => {
-                return Err(misplaced(Fault::Cramped));
-            }
-            Some(_) => {}
-            None => check_outdoors(plan, land, planned.into(), footprint)?,
+    let mut placed = Vec::new();
+    let mistakes = plan.objects.iter().filter_map(|planned| {
+        let outcome = place_object(plan, land, furnisher, planned, &placed);
+        outcome.map(|()| placed.push(planned)).err()
+    });
+    refuse(mistakes.collect())
+}
+
+fn refuse(mistakes: Vec<Mistake>) -> Result<(), SiteError> {
+    if mistakes.is_empty() { Ok(()) } else { Err(SiteError::Misplaced(mistakes)) }
+}
+
+fn place_object(
+    plan: &SitePlan,
+    land: &Land,
+    furnisher: &mut Furnisher,
+    planned: &Planned<KindId>,
+    placed: &[&Planned<KindId>],
+) -> Result<(), Mistake> {
+    let misplaced = |fault| (planned.into(), fault);
+    let footprint = footprint(furnisher.scene, planned);
+    let standing = || standing_places(&furnisher.scene.objects[planned.kind], footprint);
+    check_dry(land.terrain, standing().chain([planned.at]), 0.25).map_err(misplaced)?;
+    let within = land.buildings().find_map(|(id, building)| {
+        match building.surface_at(id, planned.at, building.floor)? {
+            surface @ Surface::Room(_, room) => Some((surface, building.rooms[usize::from(room)])),
+            surface @ Surface::Platform(_) => Some((surface, building.platform?.forecourt)),
+            _ => None,
         }
-        let surface = within.map_or(Surface::Ground, |(surface, _)| surface);
-        let is_in_the_way = |other: &Object| {
-            other.position.surface == surface && other.footprint.overlaps(&footprint)
-        };
-        if let Some(other) = furnisher.objects.iter().position(is_in_the_way) {
-            return Err(misplaced(Fault::Overlaps((&plan.objects[other]).into())));
+    });
+    match within {
+        Some((_, space)) if !standing().all(|point| space.grown(-0.3).contains(point)) => {
+            return Err(misplaced(Fault::Cramped));
         }
-        furnisher.add(planned.kind, footprint, surface);
+        Some(_) => {}
+        None => check_outdoors(plan, land, planned.into(), footprint)?,
     }
+    let surface = within.map_or(Surface::Ground, |(surface, _)| surface);
+    let is_in_the_way =
+        |other: &Object| other.position.surface == surface && other.footprint.overlaps(&footprint);
+    if let Some(other) = furnisher.objects.iter().position(is_in_the_way) {
+        return Err(misplaced(Fault::Overlaps(placed[other].into())));
+    }
+    furnisher.add(planned.kind, footprint, surface);
     Ok(())
+}
+
+/// Lays a lack of room in a building on what the plan put there, if it put anything.
+pub(super) fn blame_crowding(furnisher: &Furnisher, id: BuildingId, error: SiteError) -> SiteError {
+    let planned = furnisher.scene.site.plan.iter().flat_map(|plan| &plan.objects);
+    let inside = (planned.zip(&furnisher.objects))
+        .find(|(_, object)| object.position.surface.building() == Some(id));
+    match (inside, error) {
+        (Some((planned, _)), SiteError::NoRoom { kind, .. }) => {
+            SiteError::Misplaced(vec![(planned.into(), Fault::Crowds(kind))])
+        }
+        (_, error) => error,
+    }
 }
 
 /// The error for something that is cut off, if the plan put it there.
@@ -121,7 +147,7 @@ pub(super) fn blame(plan: &SitePlan, land: &Land, cut_off: CutOff) -> Option<Sit
         CutOff::Building(id) => name_of(plan, land.building(id)),
         CutOff::Object(index) => plan.objects.get(index)?.into(),
     };
-    Some(SiteError::Misplaced(culprit, Fault::ShutIn))
+    Some(SiteError::Misplaced(vec![(culprit, Fault::ShutIn)]))
 }
 
 fn name_of(plan: &SitePlan, building: &Building) -> Culprit {
@@ -134,12 +160,12 @@ fn check_outdoors(
     land: &Land,
     object: Culprit,
     footprint: Rect,
-) -> Result<(), SiteError> {
+) -> Result<(), Mistake> {
     for building in &land.mound.buildings {
         if is_built_on(building, &footprint) {
-            return Err(SiteError::Misplaced(object, Fault::Overlaps(name_of(plan, building))));
+            return Err((object, overlap(building, &footprint, name_of(plan, building))));
         } else if doorsteps(building).any(|doorstep| doorstep.overlaps(&footprint)) {
-            return Err(SiteError::Misplaced(name_of(plan, building), Fault::Blocked(object)));
+            return Err((name_of(plan, building), Fault::Blocked(object)));
         }
     }
     Ok(())
@@ -165,6 +191,11 @@ fn check_dry(
     } else {
         Ok(())
     }
+}
+
+fn overlap(building: &Building, ground: &Rect, name: Culprit) -> Fault {
+    let is_on_walls = building.outline.grown(-0.01).overlaps(ground);
+    if is_on_walls { Fault::Overlaps(name) } else { Fault::OverlapsAnnexe(name) }
 }
 
 /// Neighbours may share a line, as party walls do.

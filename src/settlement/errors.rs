@@ -18,12 +18,15 @@ pub enum SiteError {
     )]
     Unreachable { kind: String, written_at: String, x: f32, z: f32 },
     #[error(
-        "{written_at}: this plan has room for {room} people, not {population}; a house holds `site.household`, and a plan `site.quarter`"
+        "{written_at}: this plan has room for {room} people, not {population}; lower `population`, or add houses. A house holds `site.household`, and a plan `site.quarter`"
     )]
     Overcrowded { written_at: String, room: u32, population: u32 },
-    #[error("{0} {1}")]
-    Misplaced(Culprit, Fault),
+    /// One line for each.
+    #[error("{}", .0.iter().map(|(culprit, fault)| format!("{culprit} {fault}")).collect::<Vec<_>>().join("\n"))]
+    Misplaced(Vec<Mistake>),
 }
+
+pub type Mistake = (Culprit, Fault);
 
 /// What is wrong with the place that a plan gives something.
 #[derive(Debug, thiserror::Error)]
@@ -32,10 +35,14 @@ pub enum Fault {
     InRiver,
     #[error("stands on the slope of the bank; keep it {BANK_WIDTH} m south of the water")]
     OnBank,
-    #[error("is north of the river; everything must stand south of it")]
+    #[error("is north of the river; everything must stand south of it, so turn the whole plan")]
     AcrossRiver,
     #[error("overlaps {0}")]
     Overlaps(Culprit),
+    #[error("overlaps {0}, counting stairs and platforms")]
+    OverlapsAnnexe(Culprit),
+    #[error("leaves no room for `objects.{0}`, which its building must have")]
+    Crowds(String),
     #[error("has its door or stairs blocked by {0}")]
     Blocked(Culprit),
     #[error("is shut in: nobody could walk to it from the river")]
@@ -50,7 +57,13 @@ pub struct Culprit(String);
 
 impl<Kind> From<&Planned<Kind>> for Culprit {
     fn from(Planned { name, at, written_at, .. }: &Planned<Kind>) -> Self {
-        Self(format!("`{name}` at {} m east, {} m south ({written_at})", at.x, at.y))
+        let across = if at.x < 0.0 { "west" } else { "east" };
+        let down = if at.y < 0.0 { "north" } else { "south" };
+        Self(format!(
+            "`{name}` at {} m {across}, {} m {down} ({written_at})",
+            at.x.abs(),
+            at.y.abs()
+        ))
     }
 }
 

@@ -67,11 +67,12 @@ pub(super) fn furnish(scene: &Scene, land: &Land, seed: Seed) -> Result<Vec<Obje
         .flat_map(|(id, kind)| kind.placed.iter().map(move |&place| (id, place)))
         .collect();
     for (id, building) in land.buildings() {
-        if building.is_home() {
-            furnisher.furnish_house(id, building, &placements)?;
+        let furnished = if building.is_home() {
+            furnisher.furnish_house(id, building, &placements)
         } else {
-            furnisher.furnish_shared(id, building, &placements)?;
-        }
+            furnisher.furnish_shared(id, building, &placements)
+        };
+        furnished.map_err(|error| drawn::blame_crowding(&furnisher, id, error))?;
     }
     // Those with the least choice of ground go first.
     placements.sort_by_key(|(_, place)| match place {

@@ -35,7 +35,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use building::{Building, Door, Platform, Stairs, Wall};
-pub use errors::{Culprit, Fault, SiteError};
+pub use errors::{Culprit, Fault, Mistake, SiteError};
 pub use geometry::Rect;
 pub use navigation::{Waypoint, Ways};
 pub use route::Route;

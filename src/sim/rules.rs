@@ -13,13 +13,13 @@ use crate::content::{
 };
 use crate::settlement::Settlement;
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub(super) struct Rules {
     pub scene: Arc<Scene>,
     pub settlement: Arc<Settlement>,
     /// One for each role.
-    pub repertoires: Vec<Repertoire>,
-    pub sun: Sun,
+    pub repertoires: Arc<[Repertoire]>,
+    pub sun: Arc<Sun>,
     pub store_need: Option<(NeedId, Provisions)>,
     /// Items that can wear out or spoil, each with its daily rate of wear, and whether it is
     /// food that spoils in the store.
@@ -56,7 +56,7 @@ impl Rules {
                 .map(|role| Repertoire::new(&scene, role))
                 .collect::<Result<_, _>>()?,
             settlement: Arc::new(Settlement::generate(&scene)?),
-            sun: Sun::new(&scene),
+            sun: Arc::new(Sun::new(&scene)),
             perishables: perishables.collect(),
             store_need,
             chance: scene.seed.named("chance"),

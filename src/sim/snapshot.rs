@@ -77,6 +77,15 @@ impl Simulation {
 
     /// A simulation that continues exactly as the one that the snapshot was taken from.
     pub fn restore(Snapshot { scene, state }: Snapshot) -> Result<Self, SetupError> {
+        Ok(Self::resume(Rules::new(scene)?, state))
+    }
+
+    /// A copy that runs on by itself. It shares the settlement, so it is quick to make.
+    pub fn fork(&self) -> Self {
+        Self::resume(self.world.resource::<Rules>().clone(), self.snapshot().state)
+    }
+
+    fn resume(rules: Rules, state: State) -> Self {
         let mut world = World::new();
         world.insert_resource(state.agenda.restored());
         world.insert_resource(state.stores);
@@ -85,12 +94,12 @@ impl Simulation {
         world.insert_resource(state.connector);
         world.insert_resource(state.tally);
         world.insert_resource(state.edits);
-        let mut simulation = Self::assemble(world, Rules::new(scene)?);
+        let mut simulation = Self::assemble(world, rules);
         simulation
             .world
             .run_system_once_with(population::spawn, state.villagers)
             .expect("its resources were just inserted");
-        Ok(simulation)
+        simulation
     }
 
     pub fn state_hash(&self) -> StateHash {

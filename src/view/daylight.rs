@@ -55,6 +55,8 @@ pub struct Daylight {
     pub(super) mirrored: f32,
     /// The sky's extra light on the sun's side.
     glow: Vec3,
+    /// Radians.
+    latitude: f32,
     /// From above, in the shade.
     pub(super) fill: Vec3,
     /// From the sunlit ground.
@@ -132,6 +134,7 @@ fn follow_hour(
         night: ramp(0.0, -0.18, sun.y),
         exposure: 0.62.lerp(1.7, ramp(0.15, -0.2, sun.y)) * 1.0.lerp(2.1, adapted),
         mirrored: daylight.mirrored,
+        latitude: village.simulation.scene().site.latitude.to_radians(),
         star_turn: ((village.seconds() / DAY_SECONDS).fract() * TAU) as f32,
         ..default()
     };

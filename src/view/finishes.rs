@@ -94,8 +94,10 @@ impl Finish {
                 let cell = IVec2::new(along as i32 % 4, course as i32 % 16);
                 let inside =
                     |value: f32, joint: f32| ramp(0.5, 0.5 - joint, (value.fract() - 0.5).abs());
-                let face = inside(course, 0.2) * inside(along, 0.05);
-                (0.66 + face * (0.16 + 0.2 * lattice(cell, 8)) + 0.15 * speck, face + 0.6 * speck)
+                // Bricks and mortar are the same mud, and rain has smeared some of the joints.
+                let smeared = ramp(0.45, 0.7, octaves(at, 5, 2, 9));
+                let face = (inside(course, 0.2) * inside(along, 0.05)).lerp(0.8, smeared);
+                (0.76 + face * (0.1 + 0.1 * lattice(cell, 8)) + 0.15 * speck, face + 0.6 * speck)
             }
             Self::Earth => {
                 let lumps = octaves(at, 8, 4, 9) - 0.5;

@@ -226,7 +226,9 @@ fn herons_stand_in_the_shallows_and_nothing_unseen_is_worked_out() {
 fn a_dog_runs_and_never_jumps_when_its_owner_changes_their_mind() {
     let moved =
         |a: &Animal, b: &Animal| a.place.translation.xz().distance(b.place.translation.xz());
-    let [wanted, drawn] = Farm::new(&[]).fastest(&["dog"], 7 * HOUR..10 * HOUR, 0, moved);
+    // Sudden thirst breaks off walks.
+    let mut farm = Farm::new(&["needs.thirst.drain=20"]);
+    let [wanted, drawn] = farm.fastest(&["dog"], 7 * HOUR..10 * HOUR, 0, moved);
     assert!(wanted > 10.0 && drawn < 4.1, "{wanted} and {drawn} m/s");
 }
 

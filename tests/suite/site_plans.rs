@@ -55,7 +55,7 @@ fn a_building_in_or_by_the_river_is_refused_with_its_name_position_and_line() {
         assert_refused(
             &format!(r#""wet": (kind: "house", at: (3, {south}))"#),
             "",
-            &[&format!("`wet` at 3 m east, {south} m south"), "dig.ron:6", fault],
+            &[&format!("`wet` at 3 m east, {} m north", -south), "dig.ron:6", fault],
         );
     }
     assert_refused(
@@ -77,6 +77,30 @@ fn two_things_that_overlap_are_both_named() {
         "",
         r#""one": (kind: "kiln", at: (0, 20)), "other": (kind: "oven", at: (1, 20))"#,
         &["`other`", "overlaps `one`"],
+    );
+}
+
+#[test]
+fn every_misplaced_thing_is_reported_at_once() {
+    assert_refused(
+        r#""wet": (kind: "house", at: (3, -38)), "third": (kind: "reed_house", at: (22, 8))"#,
+        "",
+        &["`wet`", "`third`"],
+    );
+    assert_refused(
+        "",
+        r#""wet": (kind: "kiln", at: (0, -40)), "one": (kind: "kiln", at: (0, 20)), "other": (kind: "oven", at: (1, 20))"#,
+        &["`wet`", "overlaps `one`"],
+    );
+}
+
+#[test]
+fn an_overlap_of_stairs_and_a_crowded_hall_are_blamed_on_the_plan() {
+    assert_refused(r#""third": (kind: "house", at: (32.5, 0))"#, "", &["`second`", "stairs"]);
+    assert_refused(
+        "",
+        r#""bench": (kind: "kiln", at: (0, 0))"#,
+        &["`bench` at 0 m east, 0 m south", "dig.ron:8"],
     );
 }
 

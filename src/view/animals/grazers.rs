@@ -83,10 +83,12 @@ impl Grazer {
             for middle in folds.iter().map(|fold| fold.position.point) {
                 let dice = &mut Dice::at(middle);
                 let drift = dice.angle();
-                // A herd that is gathered on a pasture does not spill past its verge.
-                let is_pasture =
-                    |at| is_within(at, Ground::Pasture, |radius| VERGE * radius, quarter);
-                let keeps_to_ground = |spot: &Spot| is_pasture(spot.0) || !is_pasture(middle);
+                // A herd that is gathered on or beside a pasture does not spill past its verge.
+                let is_pasture = |at, beyond: f32| {
+                    is_within(at, Ground::Pasture, |radius| VERGE * radius + beyond, quarter)
+                };
+                let keeps_to_ground =
+                    |spot: &Spot| is_pasture(spot.0, 0.0) || !is_pasture(middle, gathering.radius);
                 for name in gathering.species.chunks(1) {
                     let adult = Individual::new(name, bestiary, dice);
                     let is_young = dice.between(0.0, 1.0) < gathering.young;

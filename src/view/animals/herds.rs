@@ -109,7 +109,12 @@ pub fn settle(
 }
 
 /// Whether a point is in a district with this ground, given how far one of a radius reaches.
-pub fn is_within(point: Vec2, ground: Ground, reach: fn(f32) -> f32, quarter: &Quarter) -> bool {
+pub fn is_within(
+    point: Vec2,
+    ground: Ground,
+    reach: impl Fn(f32) -> f32,
+    quarter: &Quarter,
+) -> bool {
     let mut districts = quarter.districts.iter().filter(|district| district.ground == ground);
     districts.any(|district| district.centre.distance(point) < reach(district.radius))
 }

@@ -209,7 +209,7 @@ fn timbers(sketch: &mut Sketch, house: &Building) {
                 [house.floor + 2.1, house.floor + 2.42],
                 0.0,
                 f32::MAX,
-                Paint::new(0x3c2d20, Finish::Plain),
+                Paint::new(0x5a4430, Finish::Plain),
             );
             let lintel = Rect { half: Vec2::new(0.19, 0.07), ..vent };
             mass(sketch, lintel, [house.floor + 2.42, house.floor + 2.47], 0.0, f32::MAX, wood);

@@ -18,8 +18,10 @@ const TRIES: usize = 30;
 /// Metres from the water's edge to anything.
 const FROM_WATER: f32 = 1.5;
 
+/// Metres round a platform.
+const SWEPT: f32 = 6.0;
 /// Metres of rise for each metre across, past which nothing is set down.
-const STEEPEST: f32 = 0.2;
+const STEEPEST: f32 = 0.14;
 
 /// A shape of `objects.ron`, and the room that it needs.
 struct Piece {
@@ -41,6 +43,8 @@ const LITTER: Piece = Piece { shape: "ground_litter", radius: 0.4, crossings: u1
 struct Yards<'a> {
     settlement: &'a Settlement,
     beaten: HashMap<IVec2, u16>,
+    /// The ground round each platform, which is kept clear.
+    swept: Vec<Rect>,
     /// The middle and radius of each piece.
     taken: Vec<(Vec2, f32)>,
     dice: Dice,
@@ -51,6 +55,9 @@ pub fn scatter(settlement: &Settlement, quarter: &Quarter) -> Vec<Placed> {
     let mut yards = Yards {
         settlement,
         beaten: beaten_ground(settlement, quarter),
+        swept: (settlement.buildings[quarter.buildings.clone()].iter())
+            .filter_map(|building| Some(building.platform?.whole.grown(SWEPT)))
+            .collect(),
         taken: Vec::new(),
         dice: Dice::at(quarter.centre + 1.0),
         placed: Vec::new(),
@@ -157,6 +164,7 @@ impl Yards<'_> {
         }) && self.taken.iter().all(|&(other, room)| other.distance(point) > radius + room)
             && self.settlement.terrain.shore_distance(point) > radius + FROM_WATER
             && self.settlement.is_open_ground(point, radius)
+            && self.swept.iter().all(|ground| ground.distance(point) > radius)
             && self.settlement.terrain.grade(Rect {
                 centre: point,
                 half: Vec2::splat(radius),

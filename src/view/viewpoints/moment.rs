@@ -18,6 +18,8 @@ const LOOKS: u64 = 100;
 const PASSERS: usize = 4;
 /// People in one hall who make a household.
 const HOUSEHOLD: usize = 4;
+/// People at a building who make a gathering.
+const GATHERING: usize = 2;
 
 pub fn await_life(name: &str, simulation: &mut Simulation) {
     let (site, settlement) = (&simulation.scene().site, simulation.settlement().clone());
@@ -34,7 +36,14 @@ pub fn await_life(name: &str, simulation: &mut Simulation) {
         people.iter().filter(|one| one.surface == surface && one.theme != Theme::Passing).count()
     };
     if !stages.is_empty() {
-        wait(simulation, 6 * HOUR, |people| stages.iter().any(|&stage| busy_on(people, stage) > 0));
+        let at_once = |wanted| {
+            let stages = &stages;
+            move |people: &[Subject]| stages.iter().any(|&stage| busy_on(people, stage) >= wanted)
+        };
+        // A copy runs ahead, to learn whether a gathering is worth waiting for.
+        let mut ahead = simulation.fork();
+        let wanted = if wait(&mut ahead, 10 * HOUR, at_once(GATHERING)) { GATHERING } else { 1 };
+        wait(simulation, 10 * HOUR, at_once(wanted));
     } else if name == "lane" {
         let is_passing =
             |one: &&Subject| one.surface == Surface::Ground && is_in_lane(&settlement, one.middle);
@@ -59,9 +68,11 @@ pub fn await_life(name: &str, simulation: &mut Simulation) {
     }
 }
 
-fn wait(simulation: &mut Simulation, longest: u64, is_ready: impl Fn(&[Subject]) -> bool) {
+/// Returns whether the moment came.
+fn wait(simulation: &mut Simulation, longest: u64, is_ready: impl Fn(&[Subject]) -> bool) -> bool {
     let deadline = simulation.now() + longest;
     while !is_ready(&people(simulation)) && simulation.now() < deadline {
         simulation.advance_to(simulation.now() + longest / LOOKS);
     }
+    simulation.now() < deadline
 }

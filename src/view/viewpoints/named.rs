@@ -120,7 +120,7 @@ impl<'a> Scout<'a> {
         best(buildings.flat_map(|building| {
             let (outline, base) = (building.outline, building.base());
             let door = building.doors[0];
-            let distance = 4.0 + 2.1 * (building.roof - building.ground);
+            let distance = 4.0 + 1.9 * (building.roof - building.ground);
             let pitch = (building.floor.midpoint(building.roof) - building.ground - EYE_HEIGHT)
                 / distance
                 * 0.7;
@@ -224,7 +224,7 @@ impl<'a> Scout<'a> {
                         let (direction, metres) =
                             (subject.middle - eye).xz().normalize_and_length();
                         let on_moon =
-                            ramp(0.97, 0.995, direction.dot(moon)) * ramp(45.0, 30.0, metres);
+                            3.0 * ramp(0.97, 0.995, direction.dot(moon)) * ramp(45.0, 30.0, metres);
                         on_moon + ramp(0.8, 0.97, direction.dot(heading)) * ramp(22.0, 8.0, metres)
                     })
                     .sum();
@@ -244,7 +244,7 @@ impl<'a> Scout<'a> {
         let reach = 1.3 * self.quarter.radius + 52.0;
         if self.settlement.quarters.len() > 2 {
             // A town lies to the south-east of its first quarter.
-            let position = Position::on_ground(self.quarter.centre - Vec2::new(0.9, 0.8) * reach);
+            let position = Position::on_ground(self.quarter.centre - Vec2::new(1.15, 1.0) * reach);
             let over = Visitor::standing(position, Vec2::new(0.8, 0.6), -0.3);
             return Visitor { eye_height: 0.75 * reach, ..over };
         }
