@@ -117,7 +117,7 @@ fn measure(way: Way, count: usize) -> Result<Timing, Box<dyn Error>> {
     let mut simulation = Simulation::new(content::load("village", &[])?)?;
     simulation.advance_to(Tick::at(1, TimeOfDay::new(9, 0)));
     let setting = Setting {
-        simulation,
+        run: simulation.into(),
         looks: Looks::built_in()?,
         figure: Figure::built_in()?,
         bestiary: Bestiary::built_in()?,

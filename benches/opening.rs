@@ -55,7 +55,7 @@ fn open(name: &str, seed: u64, quality: Quality) -> Result<[f64; 9], Box<dyn Err
     let morning = watch.lap();
 
     let viewpoint: Viewpoint = "lane".parse()?;
-    viewpoint.await_callers(&mut simulation);
+    simulation.advance_to(viewpoint.moment(&simulation));
     let visitor = viewpoint.find(&simulation)?;
     let view = watch.lap();
 
@@ -64,7 +64,7 @@ fn open(name: &str, seed: u64, quality: Quality) -> Result<[f64; 9], Box<dyn Err
 
     let (looks, bestiary) = (Looks::built_in()?, Bestiary::built_in()?);
     let adapter = Adapter::Software;
-    let setting = Setting { simulation, looks, figure, bestiary, adapter, quality };
+    let setting = Setting { run: simulation.into(), looks, figure, bestiary, adapter, quality };
     Opening { setting, visitor, selection: Selection(None) }
         .install_land(&mut app, RenderTarget::Image(image.into()));
     let textures = watch.lap();

@@ -26,6 +26,8 @@ pub mod sim;
 
 pub mod report;
 
+pub mod run;
+
 #[cfg(feature = "view")]
 pub mod view;
 

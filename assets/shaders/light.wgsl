@@ -78,12 +78,17 @@ fn incoming(
     return direct + ambient + lamplight(position, bumped, outdoors);
 }
 
-// A filmic curve from scene light to the display.
+// From scene light to the display.
 fn develop(light: vec3<f32>) -> vec3<f32> {
     // In the dark the eye loses colour, and what is left looks blue.
     let brightness = dot(light, vec3(0.3, 0.55, 0.15));
     let dim = daylight.night * 0.6 * (1.0 - smoothstep(0.01, 0.07, light.r));
     let seen = mix(light, brightness * vec3(0.6, 1.0, 2.0), dim);
-    let exposed = max(seen * daylight.exposure, vec3(0.0));
+    return filmic(seen * daylight.exposure);
+}
+
+// A curve from exposed light to the display.
+fn filmic(light: vec3<f32>) -> vec3<f32> {
+    let exposed = max(light, vec3(0.0));
     return saturate(exposed * (2.55 * exposed + 0.2) / (exposed * (2.35 * exposed + 0.8) + 0.23));
 }

@@ -89,7 +89,7 @@ fn vertex(vertex: Vertex) -> VertexOutput {
 #else
 #import bevy_pbr::mesh_view_bindings::view
 #import ubaid::scene::daylight
-#import ubaid::light::{haze_at, incoming, develop}
+#import ubaid::light::{haze_at, incoming, develop, filmic}
 #import ubaid::face::{Face, Coat, paint_face, sketch_face}
 #import ubaid::dress::{weave, strands, skin}
 
@@ -222,6 +222,11 @@ fn fragment(in: Fragment, @builtin(front_facing) is_outside: bool) -> @location(
     // Light that has been through skin is red, and reaches a little way into the shade.
     let open = in.pattern.w * select(0.6, 1.0, is_outside);
     let shaded = mix(vec3(open), vec3(pow(open, 0.65), pow(open, 0.9), open), coat.flesh);
+    if in.colour.a > 1.5 {
+        // A portrait, which has its own light.
+        let key = saturate(0.2 + 0.8 * dot(bumped, vec3(-0.45, 0.45, 0.77)));
+        return vec4(filmic((vec3(0.3, 0.3, 0.34) + vec3(1.0, 0.88, 0.72) * key) * (shaded * coat.albedo + coat.spark)), 1.0);
+    }
     let light = incoming(sampled, normal, bumped, in.colour.a, 0.12 + 0.14 * coat.flesh, in.clip.xy) * 0.88 + modelling(in, bumped);
     let sunward = dot(bumped, daylight.key_direction);
     let blush = 1.0 + coat.flesh * vec3(0.1, -0.03, -0.05) * smoothstep(0.45, 0.0, abs(sunward - 0.05));

@@ -1,19 +1,28 @@
-//! Stills and video, from the window or with none.
+//! Stills, video and tours, from the window or with none.
 
+mod errands;
 mod family;
+mod kiosk;
 mod mp4;
 mod recorder;
 mod reel;
 mod sheet;
 mod studio;
+pub mod tour;
 
 use bevy::prelude::*;
 use image::RgbImage;
 
-pub use recorder::{Recorder, plugin};
+pub use errands::Errands;
+pub use kiosk::Kiosk;
+pub use recorder::{Recorder, encode, plugin};
 pub use reel::{Destination, Reel};
 pub use sheet::{Sheet, SheetError};
 pub use studio::{Studio, windowless};
+pub use tour::{Director, Tour};
+
+/// The name under which the panel leaves, with egui, the part of the screen that it does not cover.
+pub const FREE_AREA: &str = "free area";
 
 /// The largest still and the largest video, in pixels.
 pub const STILL_LIMIT: UVec2 = UVec2::splat(8192);

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Write};
 
-use image::{RgbImage, imageops};
+use image::{DynamicImage, RgbImage, imageops};
 use muxide::fragmented::{FragmentConfig, FragmentedMuxer};
 use openh264::{
     OpenH264API,
@@ -33,17 +33,26 @@ pub struct Mp4 {
 
 impl Mp4 {
     /// The video is as near to `size` as the limit and H.264's even sides allow.
-    pub fn new(file: File, size: (u32, u32), fps: u32) -> Result<Self, CaptureError> {
+    pub fn new(
+        file: File,
+        size: (u32, u32),
+        fps: u32,
+        kilobits: Option<u32>,
+    ) -> Result<Self, CaptureError> {
         let shrink = (VIDEO_LIMIT.x as f32 / size.0 as f32)
             .min(VIDEO_LIMIT.y as f32 / size.1 as f32)
             .min(1.0);
         let fit = |side: u32| ((side as f32 * shrink) as u32 & !1).max(16);
         let size = (fit(size.0), fit(size.1));
         let bitrate = BITS_PER_PIXEL * (size.0 * size.1) as f32 * fps.clamp(24, 60) as f32;
+        let (bitrate, mode, coarsest) = match kilobits {
+            Some(kilobits) => (kilobits * 1000, RateControlMode::Bitrate, 45),
+            None => (bitrate as u32, RateControlMode::Bufferbased, 24),
+        };
         let config = EncoderConfig::new()
-            .bitrate(BitRate::from_bps(bitrate as u32))
-            .rate_control_mode(RateControlMode::Bufferbased)
-            .qp(QpRange::new(16, 24))
+            .bitrate(BitRate::from_bps(bitrate))
+            .rate_control_mode(mode)
+            .qp(QpRange::new(16, coarsest))
             .max_frame_rate(FrameRate::from_hz(fps as f32))
             .intra_frame_period(IntraFramePeriod::from_num_frames(fps.max(2)))
             .skip_frames(false)
@@ -73,7 +82,11 @@ impl Mp4 {
         } else if (picture.width() & !1, picture.height() & !1) == self.size {
             convert(&imageops::crop_imm(picture, 0, 0, width, height).to_image())
         } else {
-            convert(&imageops::resize(picture, width, height, imageops::FilterType::Triangle))
+            // A window that was resized fills the frame, and keeps its proportions.
+            let picture = DynamicImage::from(picture.clone());
+            convert(
+                &picture.resize_to_fill(width, height, imageops::FilterType::Triangle).into_rgb8(),
+            )
         }
     }
 

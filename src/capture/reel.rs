@@ -15,12 +15,14 @@ use super::{CaptureError, mp4::Mp4};
 const QUEUE: usize = 6;
 
 pub enum Destination {
-    Video(File),
+    /// With the kilobits a second to keep to, or else an even, high quality.
+    Video(File, Option<u32>),
     /// A folder, which gets one numbered PNG for each frame.
     Frames(PathBuf),
 }
 
-type Frame = (u64, RgbImage);
+/// With no picture, the last one lasts until this number.
+type Frame = (u64, Option<RgbImage>);
 
 pub struct Reel {
     queue: SyncSender<Frame>,
@@ -31,7 +33,7 @@ impl Reel {
     pub fn start(destination: Destination, fps: u32) -> Self {
         let (queue, frames) = sync_channel(QUEUE);
         let writer = std::thread::spawn(move || match destination {
-            Destination::Video(file) => write_video(file, fps, frames),
+            Destination::Video(file, kilobits) => write_video(file, fps, kilobits, frames),
             Destination::Frames(folder) => write_frames(&folder, frames),
         });
         Self { queue, writer }
@@ -40,12 +42,17 @@ impl Reel {
     /// Waits for room in the queue.
     pub fn push(&self, number: u64, picture: RgbImage) {
         // A writer that has failed reports it through `has_failed` and `finish`.
-        self.queue.send((number, picture)).ok();
+        self.queue.send((number, Some(picture))).ok();
     }
 
     /// Drops the frame when the queue is full.
     pub fn offer(&self, number: u64, picture: RgbImage) {
-        self.queue.try_send((number, picture)).ok();
+        self.queue.try_send((number, Some(picture))).ok();
+    }
+
+    /// Makes the last picture last up to a frame, however many before it were dropped.
+    pub fn hold_until(&self, number: u64) {
+        self.queue.send((number, None)).ok();
     }
 
     pub fn has_failed(&self) -> bool {
@@ -62,7 +69,8 @@ impl Reel {
 fn write_frames(folder: &Path, frames: Receiver<Frame>) -> Result<u64, CaptureError> {
     let path = |number: u64| folder.join(format!("frame_{number:05}.png"));
     let mut count = 0;
-    for (number, picture) in frames {
+    for (number, picture) in frames.iter().filter_map(|(number, picture)| Some((number, picture?)))
+    {
         picture.save(path(number))?;
         count += 1;
     }
@@ -74,11 +82,16 @@ fn write_frames(folder: &Path, frames: Receiver<Frame>) -> Result<u64, CaptureEr
 }
 
 /// A gap in the numbers is filled with the frame before it, so that the video keeps true time.
-fn write_video(file: File, fps: u32, frames: Receiver<Frame>) -> Result<u64, CaptureError> {
-    let Ok((first, picture)) = frames.recv() else {
+fn write_video(
+    file: File,
+    fps: u32,
+    kilobits: Option<u32>,
+    frames: Receiver<Frame>,
+) -> Result<u64, CaptureError> {
+    let Ok((first, Some(picture))) = frames.recv() else {
         return Ok(0);
     };
-    let mut video = Mp4::new(file, picture.dimensions(), fps)?;
+    let mut video = Mp4::new(file, picture.dimensions(), fps, kilobits)?;
     let mut shown = video.prepare(&picture);
     video.push(&shown)?;
     let mut next = first + 1;
@@ -89,7 +102,9 @@ fn write_video(file: File, fps: u32, frames: Receiver<Frame>) -> Result<u64, Cap
         for _ in next..number {
             video.push(&shown)?;
         }
-        shown = video.prepare(&picture);
+        if let Some(picture) = picture {
+            shown = video.prepare(&picture);
+        }
         video.push(&shown)?;
         next = number + 1;
     }
@@ -103,10 +118,11 @@ mod tests {
 
     #[test]
     fn dropped_frames_are_filled_and_late_or_resized_ones_do_no_harm() {
-        let reel = Reel::start(Destination::Video(tempfile::tempfile().unwrap()), 30);
+        let reel = Reel::start(Destination::Video(tempfile::tempfile().unwrap(), None), 30);
         for (number, width) in [(3, 64), (4, 64), (9, 65), (7, 64), (12, 200)] {
             reel.push(number, RgbImage::new(width, 48));
         }
-        assert_eq!(reel.finish().unwrap(), 10);
+        reel.hold_until(14);
+        assert_eq!(reel.finish().unwrap(), 12);
     }
 }

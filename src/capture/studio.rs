@@ -6,7 +6,6 @@ use bevy::{
     app::TerminalCtrlCHandlerPlugin,
     asset::RenderAssetUsages,
     camera::RenderTarget,
-    light::DirectionalLightShadowMap,
     prelude::*,
     render::{
         RenderApp, RenderPlugin,
@@ -24,7 +23,7 @@ use bevy::{
 };
 use image::RgbImage;
 
-use super::{CaptureError, Recorder, to_picture};
+use super::{CaptureError, to_picture};
 use crate::view::{self, Pace, Spectacle};
 
 /// Frames in a row with no shader left to compile, after which the picture is whole.
@@ -66,7 +65,7 @@ pub struct Studio {
 
 impl Studio {
     /// Returns once the first frame would be complete, with the village's clock untouched.
-    /// `overlay` may add a panel.
+    /// `overlay` may add a panel or a tour.
     pub fn open(
         spectacle: impl Spectacle,
         size: UVec2,
@@ -74,19 +73,14 @@ impl Studio {
     ) -> Result<Self, CaptureError> {
         let (mut app, target) = windowless(size);
         spectacle.install(&mut app, RenderTarget::Image(target.clone().into()));
-        app.init_resource::<Recorder>()
-            .insert_resource(TimeUpdateStrategy::ManualDuration(WARM_UP_STEP));
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(WARM_UP_STEP));
         app.world_mut().resource_mut::<Pace>().fixed = Some(0.0);
         overlay(&mut app);
         app.finish();
         app.cleanup();
 
         let mut studio = Self { app, target };
-        // No picture is taken yet, and filling the shadow maps is most of a software driver's work.
-        let shadows = studio.world_mut().resource::<DirectionalLightShadowMap>().clone();
-        studio.world_mut().insert_resource(DirectionalLightShadowMap { size: 64 });
         studio.warm_up(SETTLED_FRAMES)?;
-        studio.world_mut().insert_resource(shadows);
         Ok(studio)
     }
 

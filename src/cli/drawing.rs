@@ -7,8 +7,10 @@ use image::{ImageFormat, RgbImage};
 
 use super::{failure::Failure, output::check_file, scene_args::SceneArgs};
 use crate::{
+    capture::encode,
     content::TimeOfDay,
-    sim::Simulation,
+    panel::Page,
+    run::{Run, files},
     view::{
         Adapter, Looks, LooksError, Opening, Quality, Selection, Setting, Viewpoint,
         animals::Bestiary, figure::Figure,
@@ -23,9 +25,9 @@ const SMALLEST_SIDE: u32 = 16;
 #[derive(clap::Args, Debug)]
 pub struct DrawingArgs {
     /// Where to look from: aerial, lane, interior, night, a district's name, villager:ID, or
-    /// x,y,z,yaw,pitch in metres and degrees
-    #[arg(long, default_value = "lane", allow_hyphen_values = true)]
-    pub view: Viewpoint,
+    /// x,y,z,yaw,pitch in metres and degrees [default: lane]
+    #[arg(long, allow_hyphen_values = true)]
+    pub view: Option<Viewpoint>,
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     pub size: Size,
@@ -64,26 +66,82 @@ impl Size {
     }
 }
 
+/// The village as it is founded or loaded, while the workshop is still busy.
+pub struct Rehearsal<'a> {
+    pub run: Run,
+    scene: &'a SceneArgs,
+    drawing: &'a DrawingArgs,
+    workshop: Workshop,
+}
+
 impl DrawingArgs {
-    /// Runs the scene on to its moment and finds the view. Bad input is reported before a missing
-    /// adapter. With a panel, a villager who is looked at is also selected.
-    pub fn open(&self, scene: &SceneArgs, with_panel: bool) -> Result<Opening, Failure> {
-        let loaded = scene.load()?;
-        let workshop = Workshop::start();
-        let mut simulation = scene.settle(loaded)?;
-        simulation.advance_to(scene.moment(if self.view.is_nocturnal() { NIGHT } else { MORNING }));
-        if scene.at.is_none() {
-            self.view.await_callers(&mut simulation);
+    pub fn rehearse<'a>(&'a self, scene: &'a SceneArgs) -> Result<Rehearsal<'a>, Failure> {
+        scene.claim_threads()?;
+        let (workshop, run) = (Workshop::start(), scene.open()?);
+        self.view
+            .iter()
+            .try_for_each(|view| view.check(&run.simulation))
+            .map_err(Failure::input)?;
+        Ok(Rehearsal { run, scene, drawing: self, workshop })
+    }
+}
+
+impl Rehearsal<'_> {
+    fn view(&self) -> Viewpoint {
+        self.drawing.view.clone().unwrap_or_default()
+    }
+
+    /// Runs on to `--day` and `--at`, or to `usual` on that day.
+    pub fn run_to(&mut self, usual: TimeOfDay) -> Result<(), Failure> {
+        let moment = self.scene.moment(self.run.simulation.now(), usual)?;
+        self.run.advance_to(moment);
+        Ok(())
+    }
+
+    /// Whether the hour was left to us.
+    pub fn is_untimed(&self) -> bool {
+        self.scene.at.is_none() && (self.scene.day.is_some() || !self.scene.is_save())
+    }
+
+    /// Runs on to the view's hour, and then until there is life in it, unless a time was given.
+    pub fn await_view(&mut self) -> Result<(), Failure> {
+        self.run_to(if self.view().is_nocturnal() { NIGHT } else { MORNING })?;
+        if self.is_untimed() {
+            self.run.advance_to(self.view().moment(&self.run.simulation));
         }
-        let visitor = self.view.find(&simulation).map_err(Failure::input)?;
+        Ok(())
+    }
+
+    /// Finds the view. With a panel, a villager who is looked at is also selected. `usual` is the
+    /// quality if none was given.
+    pub fn open(self, with_panel: bool, usual: Option<Quality>) -> Result<Opening, Failure> {
+        let view = self.view();
         Ok(Opening {
-            setting: workshop.finish(simulation, self.quality)?,
-            visitor,
-            selection: Selection(match self.view {
+            visitor: view.find(&self.run.simulation).map_err(Failure::input)?,
+            setting: self.workshop.finish(self.run, self.drawing.quality.or(usual))?,
+            selection: Selection(match view {
                 Viewpoint::Villager(id) if with_panel => Some(id),
                 _ => None,
             }),
         })
+    }
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct PanelArgs {
+    /// Draw the panel too
+    #[arg(long)]
+    pub panel: bool,
+    /// The part of the panel that is open
+    #[arg(long, value_name = "NAME", requires = "panel")]
+    pub tab: Option<Page>,
+}
+
+impl PanelArgs {
+    pub fn install(self, app: &mut App) {
+        if self.panel {
+            crate::panel::install(app, self.tab);
+        }
     }
 }
 
@@ -98,16 +156,12 @@ impl Workshop {
     }
 
     /// With no `quality`, the one that suits the adapter.
-    pub fn finish(
-        self,
-        simulation: Simulation,
-        quality: Option<Quality>,
-    ) -> Result<Setting, Failure> {
+    pub fn finish(self, run: Run, quality: Option<Quality>) -> Result<Setting, Failure> {
         let adapter = find_adapter()?;
         let made = self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         let (looks, bestiary, figure) = made.map_err(Failure::running)?;
         let quality = quality.unwrap_or(adapter.suited_quality());
-        Ok(Setting { simulation, looks, figure, bestiary, adapter, quality })
+        Ok(Setting { run, looks, figure, bestiary, adapter, quality })
     }
 }
 
@@ -121,7 +175,10 @@ pub fn check_picture(path: &Path, force: bool) -> Result<(), Failure> {
 
 pub fn save_picture(picture: &RgbImage, path: &Path) -> Result<(), Failure> {
     let out = path.display();
-    picture.save(path).map_err(|error| Failure::running(format!("cannot write {out}: {error}")))?;
+    let format = ImageFormat::from_path(path).map_err(Failure::input)?;
+    let written = encode(picture, format)
+        .and_then(|bytes| files::replace(path, &|file| file.write_all(&bytes)));
+    written.map_err(|error| Failure::running(format!("cannot write {out}: {error}")))?;
     tell!("Wrote {out}");
     Ok(())
 }
@@ -146,13 +203,4 @@ fn find_adapter() -> Result<Adapter, Failure> {
         wgpu::DeviceType::DiscreteGpu => Adapter::Discrete,
         _ => Adapter::Integrated,
     })
-}
-
-/// For [`crate::capture::Studio::open`].
-pub fn panel_if(wanted: bool) -> impl FnOnce(&mut App) {
-    move |app| {
-        if wanted {
-            app.add_plugins(crate::panel::plugin);
-        }
-    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::scene_args::SceneArgs;
 use super::{Failure, output};
-use crate::content::{TimeOfDay, unknown};
+use crate::content::{Tick, TimeOfDay, unknown};
 use crate::report::Reasons;
 use crate::sim::VillagerId;
 
@@ -32,12 +32,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut simulation = args.scene.found()?;
+    let mut simulation = args.scene.found()?.simulation;
     let (scene, id) = (simulation.scene().clone(), VillagerId(args.villager));
     if simulation.villager(id).is_none() {
         return Err(Failure::input(format_args!(
             "there is no villager {}: the scene has {}, counted from 0",
-            id.0, scene.population
+            id.0,
+            simulation.headcount()
         )));
     }
     let find = |name: &String| {
@@ -55,7 +56,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 
     // Nobody has decided anything until the first tick.
-    simulation.advance_to(args.scene.moment(TimeOfDay::default()).max(simulation.now() + 1));
+    let moment = args.scene.moment(simulation.now(), TimeOfDay::default())?;
+    simulation.advance_to(moment.max(Tick(1)));
     let reasons = Reasons::new(&simulation, id, need).ok_or_else(|| {
         Failure::running(format_args!("villager {} has died by {}", id.0, simulation.now()))
     })?;

@@ -4,8 +4,13 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{camera::RenderTarget, prelude::*};
 
-use super::{drawing::DrawingArgs, failure::Failure, scene_args::SceneArgs};
-use crate::view::Spectacle;
+use super::{
+    drawing::{DrawingArgs, MORNING},
+    failure::Failure,
+    scene_args::SceneArgs,
+};
+use crate::capture::{Director, Kiosk, Tour, tour::busy_morning};
+use crate::view::{Preferences, Spectacle};
 use crate::{capture, panel, view};
 
 #[derive(clap::Args, Debug)]
@@ -14,6 +19,15 @@ pub struct Args {
     pub scene: SceneArgs,
     #[command(flatten)]
     pub drawing: DrawingArgs,
+    /// Open with a tour: overview, day, crafts, or a .ron file
+    #[arg(long, value_name = "NAME")]
+    pub tour: Option<String>,
+    /// For an exhibition: fill the screen, loop the tour when idle, and allow no saving or closing
+    #[arg(long)]
+    pub kiosk: bool,
+    /// Seconds without a touch after which the kiosk starts afresh
+    #[arg(long, value_name = "S", default_value_t = 60, requires = "kiosk", value_parser = clap::value_parser!(u32).range(1..))]
+    pub idle: u32,
 }
 
 /// Whether a window could be opened. Windows and macOS always have a desktop.
@@ -29,10 +43,39 @@ pub fn run(args: Args) -> Result<(), Failure> {
              `ubaid shot`, `ubaid record` and `ubaid simulate` need none.",
         ));
     }
-    let opening = args.drawing.open(&args.scene, true)?;
-    let mut app = open_window(size)?;
+    let preferences = Preferences::recall().unwrap_or_else(|error| {
+        tell!("The settings in {} are passed over: {error}", Preferences::path().display());
+        default()
+    });
+    tell!("Opening {}…", args.scene.scene);
+    let mut rehearsal = args.drawing.rehearse(&args.scene)?;
+    let is_welcomed = args.drawing.view.is_none() && rehearsal.is_untimed();
+    let name = args.tour.as_deref().or(args.kiosk.then_some("overview"));
+    let name = name.or(is_welcomed.then_some("welcome"));
+    let tour = name.map(|name| Tour::load(name, &rehearsal.run.simulation)).transpose();
+    let tour = tour.map_err(Failure::input)?;
+    if is_welcomed && args.tour.is_none() {
+        rehearsal.run_to(MORNING)?;
+        rehearsal.run.advance_to(busy_morning(&rehearsal.run.simulation));
+    } else if let Some(start) = tour.as_ref().and_then(|tour| tour.at) {
+        rehearsal.run_to(start)?;
+    } else {
+        rehearsal.await_view()?;
+    }
+    let opening = rehearsal.open(true, preferences.quality)?;
+
+    let mut app = open_window(size, args.kiosk)?;
+    let is_fullscreen = preferences.is_fullscreen || args.kiosk;
+    app.insert_resource(Preferences { is_fullscreen, ..preferences });
     opening.install(&mut app, RenderTarget::default());
-    match app.add_plugins((capture::plugin, panel::plugin)).run() {
+    panel::install(app.add_plugins(capture::plugin), None);
+    app.add_plugins(panel::window_plugin);
+    match tour {
+        Some(tour) if args.kiosk => Kiosk::install(&mut app, tour, args.idle.into()),
+        Some(tour) => app.world_mut().resource_mut::<Director>().play(Tour { at: None, ..tour }),
+        None => {}
+    }
+    match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {
             Err(Failure::running("drawing failed; try `--quality low`, or a newer graphics driver"))
         }
@@ -44,10 +87,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
 const INTERRUPTED: u8 = 130;
 
 /// The window system's libraries are loaded at run time, and their loaders panic if one is missing.
-fn open_window(size: UVec2) -> Result<App, Failure> {
+fn open_window(size: UVec2, is_locked: bool) -> Result<App, Failure> {
     let window = Window { title: "Ubaid".into(), resolution: size.into(), ..default() };
-    let plugins =
-        view::engine_plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
+    let plugins = view::engine_plugins().set(WindowPlugin {
+        primary_window: Some(window),
+        close_when_requested: !is_locked,
+        ..default()
+    });
     let mut app = App::new();
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));

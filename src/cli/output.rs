@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
+use crate::run::files::folder_of;
 
 /// A reader that stops early, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {
@@ -16,7 +17,6 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 fn check_writable(folder: &Path) -> Result<(), Failure> {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     tempfile::tempfile_in(folder).map(drop).map_err(|error| {
         Failure::input(format_args!(
             "cannot write in the folder {}: {}",
@@ -40,7 +40,7 @@ pub fn check_file(path: &Path, force: bool) -> Result<(), Failure> {
             path.display()
         )));
     }
-    check_writable(path.parent().unwrap_or(path))
+    check_writable(folder_of(path))
 }
 
 /// Makes the folder if it is not there.

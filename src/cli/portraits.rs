@@ -61,7 +61,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let size = args.size.map(|size| size.within(STILL_LIMIT, "a still")).transpose()?;
     check_picture(&args.out, args.force)?;
-    let mut simulation = args.scene.found()?;
+    let mut simulation = args.scene.found()?.simulation;
     let workshop = Workshop::start();
     let count = args.count.map(|count| count as usize);
     let sheet = if let Some(id) = args.family {
@@ -78,8 +78,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     sheet.turn(args.turn.into());
     let size = sheet.fit(size, STILL_LIMIT).map_err(Failure::input)?;
 
-    simulation.advance_to(args.scene.moment(MORNING));
-    let setting = workshop.finish(simulation, Some(args.quality))?;
+    simulation.advance_to(args.scene.moment(simulation.now(), MORNING)?);
+    let setting = workshop.finish(simulation.into(), Some(args.quality))?;
     let progress = ProgressBar::new(sheet.pictures() as u64);
     let picture = sheet.draw(setting, size, || progress.inc(1)).map_err(Failure::running)?;
     progress.finish_and_clear();

@@ -1,31 +1,33 @@
-//! `ubaid record`: a frame-exact video, gliding from a view while the village runs.
+//! `ubaid record`: a frame-exact video of a tour, or of one view while the village runs.
 
 use std::{
     fs::File,
     path::{PathBuf, is_separator},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use bevy::prelude::*;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
-    drawing::{DrawingArgs, panel_if},
+    drawing::{DrawingArgs, MORNING, PanelArgs},
     failure::Failure,
     output::{check_file, check_folder},
     scene_args::SceneArgs,
 };
 use crate::{
-    capture::{Destination, Reel, Studio, VIDEO_LIMIT},
-    view::{Playback, Village, Visitor},
+    capture::{
+        Destination, Director, Reel, Studio, Tour, VIDEO_LIMIT,
+        tour::{self, Camera, FASTEST, LONGEST_SECONDS, Shot},
+    },
+    run::files,
 };
 
-const LONGEST_SECONDS: f64 = 86_400.0;
-/// Times the usual pace. At the usual compression, this is a day in about a second.
-const FASTEST: f32 = 10_000.0;
-/// The glide swings to and fro about its start, so that a long take keeps its subject.
-const GLIDE_SECONDS: f32 = 50.0;
-/// Metres to the right and ahead, and radians of turn, at the far end of the glide.
-const GLIDE: Vec3 = Vec3::new(0.7, 1.4, -0.12);
+/// The length of a video with no tour.
+const USUAL_SECONDS: f64 = 10.0;
+
+/// Set by Ctrl-C.
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -33,9 +35,12 @@ pub struct Args {
     pub scene: SceneArgs,
     #[command(flatten)]
     pub drawing: DrawingArgs,
-    /// The length of the video
-    #[arg(long, default_value_t = 10.0, value_parser = parse_seconds, allow_negative_numbers = true)]
-    pub seconds: f64,
+    /// A built-in tour (overview, day, crafts) or a .ron file
+    #[arg(long, value_name = "NAME", conflicts_with = "speed")]
+    pub tour: Option<String>,
+    /// The length of the video; a tour is stretched or squeezed to it [default: the tour's, or 10]
+    #[arg(long, value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
     /// Frames a second
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=120))]
     pub fps: u32,
@@ -45,16 +50,19 @@ pub struct Args {
     /// The .mp4 to write; a path that ends in / is a folder, and gets PNG frames
     #[arg(long, value_name = "FILE", default_value = "ubaid.mp4")]
     pub out: PathBuf,
-    /// Draw the panel too
-    #[arg(long)]
-    pub panel: bool,
+    /// Kilobits a second, for a file of a known size [default: an even, high quality]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(50..=200_000))]
+    pub bitrate: Option<u32>,
+    #[command(flatten)]
+    pub panel: PanelArgs,
     /// Replace what is already there
     #[arg(long)]
     pub force: bool,
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= LONGEST_SECONDS);
+    let seconds =
+        text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= LONGEST_SECONDS.into());
     seconds.ok_or_else(|| format!("a length is more than 0 seconds and at most {LONGEST_SECONDS}"))
 }
 
@@ -83,18 +91,59 @@ pub fn run(args: Args) -> Result<(), Failure> {
         )));
     }
 
-    let opening = args.drawing.open(&args.scene, args.panel)?;
-    let mut studio = Studio::open(opening, size, panel_if(args.panel)).map_err(Failure::running)?;
-    studio.world_mut().resource_mut::<Playback>().speed = args.speed;
+    let mut rehearsal = args.drawing.rehearse(&args.scene)?;
+    let mut tour = match &args.tour {
+        Some(name) => {
+            let tour = Tour::load(name, &rehearsal.run.simulation).map_err(Failure::input)?;
+            rehearsal.run_to(tour.at.unwrap_or(MORNING))?;
+            tour
+        }
+        None => {
+            rehearsal.await_view()?;
+            let shot = Shot::new(USUAL_SECONDS as f32, Camera::View(None));
+            Tour { at: None, shots: vec![Shot { speed: args.speed, ..shot }] }
+        }
+    };
+    let seconds = args.seconds.unwrap_or(tour.seconds());
+    tour.last(seconds);
+    let stage = |app: &mut App| {
+        app.add_plugins(tour::plugin);
+        args.panel.install(app);
+        app.world_mut().resource_mut::<Director>().film(tour);
+    };
+    let opening = rehearsal.open(args.panel.panel, None)?;
+    let mut studio = Studio::open(opening, size, stage).map_err(Failure::running)?;
+
+    // A video that is there already is kept until its successor is whole.
+    let aside = (!as_frames && args.out.is_file())
+        .then(|| files::unfinished_in(files::folder_of(&args.out), ".mp4"))
+        .transpose()
+        .map_err(|error| cannot_write(&error))?;
     let destination = if as_frames {
         Destination::Frames(args.out.clone())
     } else {
-        Destination::Video(File::create(&args.out).map_err(|error| cannot_write(&error))?)
+        let file = File::create(aside.as_ref().map_or(args.out.as_path(), |aside| aside.path()));
+        Destination::Video(file.map_err(|error| cannot_write(&error))?, args.bitrate)
     };
+    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))
+        .map_err(Failure::running)?;
     let reel = Reel::start(destination, args.fps);
-    let filmed = film(&mut studio, &reel, args.seconds, args.fps);
+    let filmed = film(&mut studio, &reel, seconds, args.fps);
     let frames = reel.finish().map_err(|error| cannot_write(&error))?;
     filmed?;
+    if IS_INTERRUPTED.load(Ordering::Relaxed) {
+        let kept =
+            aside.map(|aside| aside.keep()).transpose().map_err(|error| cannot_write(&error))?;
+        let path = kept.map_or(args.out.clone(), |(_, path)| path);
+        return Err(Failure::running(format!(
+            "interrupted; the first {frames} frames are in {}",
+            path.display()
+        )));
+    }
+    aside
+        .map(|aside| aside.persist(&args.out))
+        .transpose()
+        .map_err(|error| cannot_write(&error))?;
     tell!("Wrote {frames} frames to {out}");
     Ok(())
 }
@@ -102,21 +151,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn film(studio: &mut Studio, reel: &Reel, seconds: f64, fps: u32) -> Result<(), Failure> {
     let step = 1.0 / f64::from(fps);
     let frames = ((seconds / step).round() as u64).max(1);
-    let glided = |frame: u64| {
-        GLIDE * (frame as f32 * step as f32 / GLIDE_SECONDS * std::f32::consts::TAU).sin()
-    };
-    let progress = ProgressBar::new(frames);
-    for frame in (0..frames).take_while(|_| !reel.has_failed()) {
+    let style = ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left");
+    let progress = ProgressBar::new(frames).with_style(style.expect("a valid template"));
+    for frame in 0..frames {
         let picture =
             studio.frame(if frame == 0 { 0.0 } else { step }).map_err(Failure::running)?;
         reel.push(frame, picture);
         progress.inc(1);
-
-        let movement = glided(frame + 1) - glided(frame);
-        studio.world_mut().resource_scope(|world, mut visitor: Mut<Visitor>| {
-            visitor.step(world.resource::<Village>().simulation.settlement(), movement.xy());
-            visitor.yaw += movement.z;
-        });
+        // A log has no bar, so it gets a line at each tenth.
+        if progress.is_hidden() && frames >= 100 && (frame + 1) % (frames / 10) == 0 {
+            tell!("Frame {} of {frames}, {} s left", frame + 1, progress.eta().as_secs());
+        }
+        if reel.has_failed() || IS_INTERRUPTED.load(Ordering::Relaxed) {
+            break;
+        }
     }
     progress.finish_and_clear();
     Ok(())

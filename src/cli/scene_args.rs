@@ -1,9 +1,12 @@
 //! The arguments of every command that takes a scene.
 
+use std::path::Path;
+
 use clap::value_parser;
 
 use super::Failure;
-use crate::content::{self, MAX_POPULATION, Override, Scene, Seed, Tick, TimeOfDay};
+use crate::content::{self, MAX_POPULATION, Override, Seed, Tick, TimeOfDay};
+use crate::run::{Run, is_save};
 use crate::sim::{Selector, Simulation};
 
 /// The longest run, in days: about 270 years.
@@ -11,7 +14,7 @@ pub const MAX_DAYS: u32 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct SceneArgs {
-    /// A built-in scene (village, paper, town, madhhur) or the path of a .ron file
+    /// A built-in scene (village, paper, town, madhhur), a .ron file, or a saved .ubaid
     #[arg(default_value = "village")]
     pub scene: String,
     /// The seed that decides the site, the people and every chance [default: the scene's]
@@ -38,19 +41,40 @@ pub struct SceneArgs {
 }
 
 impl SceneArgs {
-    /// The village at day 1, 00:00.
-    pub fn found(&self) -> Result<Simulation, Failure> {
-        self.settle(self.load()?)
+    /// The village at day 1, 00:00, or as it was saved.
+    pub fn found(&self) -> Result<Run, Failure> {
+        self.claim_threads()?;
+        self.open()
     }
 
-    /// Also fixes the number of threads, so it must come before any parallel work.
-    pub fn load(&self) -> Result<Scene, Failure> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads.into())
-                .build_global()
-                .map_err(Failure::running)?;
+    /// It must come before any parallel work.
+    pub fn claim_threads(&self) -> Result<(), Failure> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().map_err(Failure::running)
+    }
+
+    /// As [`Self::found`], once the threads are claimed.
+    pub fn open(&self) -> Result<Run, Failure> {
+        let mut run = if self.is_save() { self.resume()? } else { self.start()? };
+        run.simulation.set_selector(self.selector);
+        Ok(run)
+    }
+
+    pub fn is_save(&self) -> bool {
+        is_save(Path::new(&self.scene))
+    }
+
+    fn resume(&self) -> Result<Run, Failure> {
+        if self.seed.is_some() || self.population.is_some() || !self.set.is_empty() {
+            return Err(Failure::input(
+                "a saved village has its own rules, so it takes no --seed, --population or --set",
+            ));
         }
+        Run::load(Path::new(&self.scene)).map_err(Failure::input)
+    }
+
+    fn start(&self) -> Result<Run, Failure> {
         for (name, is_given) in
             [("seed", self.seed.is_some()), ("population", self.population.is_some())]
         {
@@ -69,18 +93,28 @@ impl SceneArgs {
         let mut scene = content::load(&self.scene, &self.set).map_err(Failure::input)?;
         scene.seed = self.seed.map_or(scene.seed, Seed);
         scene.population = self.population.unwrap_or(scene.population);
-        Ok(scene)
+        let mut run = Run::from(Simulation::new(scene).map_err(Failure::input)?);
+        // An export may be moved, so it names a file in full.
+        let is_built_in = content::built_in_scenes().any(|name| name == self.scene);
+        let path =
+            std::path::absolute(&self.scene).ok().and_then(|path| path.to_str().map(String::from));
+        run.base = if is_built_in { Some(self.scene.clone()) } else { path };
+        Ok(run)
     }
 
-    /// Founds the village of a scene that [`Self::load`] gave.
-    pub fn settle(&self, scene: Scene) -> Result<Simulation, Failure> {
-        let mut simulation = Simulation::new(scene).map_err(Failure::input)?;
-        simulation.set_selector(self.selector);
-        Ok(simulation)
-    }
-
-    /// The moment that `--day` and `--at` name.
-    pub fn moment(&self, default_time: TimeOfDay) -> Tick {
-        Tick::at(self.day.unwrap_or(1), self.at.unwrap_or(default_time))
+    /// The moment that `--day` and `--at` name. With neither, a saved village stays where it is.
+    pub fn moment(&self, now: Tick, default_time: TimeOfDay) -> Result<Tick, Failure> {
+        let moment = match (self.day, self.at) {
+            (None, None) if self.is_save() => now,
+            (None, Some(time)) if now.time_of_day() == time => now,
+            (None, Some(time)) => now.next(time),
+            (day, time) => Tick::at(day.unwrap_or(1), time.unwrap_or(default_time)),
+        };
+        if moment < now {
+            return Err(Failure::input(format_args!(
+                "it was saved at {now}, which is past {moment}"
+            )));
+        }
+        Ok(moment)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    drawing::{DrawingArgs, check_picture, panel_if, save_picture},
+    drawing::{DrawingArgs, PanelArgs, check_picture, save_picture},
     failure::Failure,
     scene_args::SceneArgs,
 };
@@ -18,9 +18,8 @@ pub struct Args {
     /// The picture to write, a .png or a .jpg
     #[arg(long, value_name = "FILE", default_value = "ubaid.png")]
     pub out: PathBuf,
-    /// Draw the panel too
-    #[arg(long)]
-    pub panel: bool,
+    #[command(flatten)]
+    pub panel: PanelArgs,
     /// Replace the file if it exists
     #[arg(long)]
     pub force: bool,
@@ -30,7 +29,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let size = args.drawing.size.within(STILL_LIMIT, "a still")?;
     check_picture(&args.out, args.force)?;
 
-    let opening = args.drawing.open(&args.scene, args.panel)?;
-    let mut studio = Studio::open(opening, size, panel_if(args.panel)).map_err(Failure::running)?;
+    let mut rehearsal = args.drawing.rehearse(&args.scene)?;
+    rehearsal.await_view()?;
+    let opening = rehearsal.open(args.panel.panel, None)?;
+    let mut studio =
+        Studio::open(opening, size, |app| args.panel.install(app)).map_err(Failure::running)?;
     save_picture(&studio.frame(0.0).map_err(Failure::running)?, &args.out)
 }

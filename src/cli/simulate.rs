@@ -1,5 +1,7 @@
 //! `ubaid simulate`: some days with no renderer.
 
+use std::collections::VecDeque;
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -10,7 +12,8 @@ use super::scene_args::{MAX_DAYS, SceneArgs};
 use super::{Failure, output};
 use crate::content::{DAY, HOUR, Tick, TimeOfDay};
 use crate::report::{LOG_FILES, Logs, Summary};
-use crate::sim::Simulation;
+use crate::run::{Run, files, is_save};
+use crate::sim::{Edit, Event, Simulation};
 
 const SUMMARY: &str = "summary.json";
 
@@ -24,6 +27,12 @@ pub struct Args {
     /// Write summary.json, events.csv, needs.csv and villagers.csv in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Save the village at the end, as a .ubaid file that every command can open
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Run a saved village again from day 1 with its edits, so that --out covers all of it
+    #[arg(long)]
+    replay: bool,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -34,29 +43,62 @@ pub struct Args {
 
 pub fn instead_of_window(why: &str, scene: SceneArgs) -> Result<(), Failure> {
     tell!("{why}");
-    run(Args { scene, days: 1, out: None, json: false, force: false })
+    run(Args { scene, days: 1, out: None, save: None, replay: false, json: false, force: false })
+}
+
+/// A run, the edits that are still to be repeated in it, and when it ends.
+struct Job {
+    run: Run,
+    edits: VecDeque<(Tick, Edit)>,
+    end: Tick,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut simulation = args.scene.found()?;
+    if let Some(path) = &args.save {
+        if !is_save(path) {
+            return Err(Failure::input(format_args!(
+                "--save {} must end in .ubaid",
+                path.display()
+            )));
+        }
+        // It may be meant for the folder of --out.
+        args.out.iter().try_for_each(|folder| output::make_folder(folder))?;
+        output::check_file(path, args.force)?;
+    }
+    if args.replay && !args.scene.is_save() {
+        return Err(Failure::input("--replay needs a saved .ubaid as its scene"));
+    }
+    let run = args.scene.found()?;
+    let start = args.scene.moment(run.simulation.now(), TimeOfDay::default())?;
+    let mut job = Job { run, edits: VecDeque::new(), end: start + u64::from(args.days) * DAY };
+    if args.replay {
+        let replay = job.run.replay();
+        job.run = Simulation::new(replay.scene).map_err(Failure::input)?.into();
+        job.edits = replay.edits.into();
+    }
     let summary = match &args.out {
-        Some(folder) => run_into(folder, &mut simulation, &args)?,
-        None => run_days(&mut simulation, &args, None).map_err(Failure::running)?,
+        Some(folder) => run_into(folder, &mut job, &args)?,
+        None => job.run_days(&args, None).map_err(Failure::running)?,
     };
+    if let Some(path) = &args.save {
+        files::replace(path, &|file| job.run.save(file)).map_err(|error| {
+            Failure::running(format_args!("cannot write {}: {error}", path.display()))
+        })?;
+    }
     let text = if args.json { summary.to_json() } else { summary.to_string() };
     output::print(&text)
 }
 
 /// The files are written aside and moved in at the end, so a run that fails replaces nothing.
-fn run_into(folder: &Path, simulation: &mut Simulation, args: &Args) -> Result<Summary, Failure> {
+fn run_into(folder: &Path, job: &mut Job, args: &Args) -> Result<Summary, Failure> {
     let files = || LOG_FILES.into_iter().chain([SUMMARY]);
     output::make_folder(folder)?;
     files().try_for_each(|name| output::check_file(&folder.join(name), args.force))?;
-    let mut write = || -> csv::Result<Summary> {
+    let mut write = || -> Result<Summary, Box<dyn Error>> {
         let unfinished = tempfile::Builder::new().prefix("unfinished-").tempdir_in(folder)?;
-        let mut logs = Logs::create(unfinished.path(), simulation)?;
-        let summary = run_days(simulation, args, Some(&mut logs))?;
-        logs.finish()?;
+        let mut logs = Logs::create(unfinished.path(), &job.run.simulation)?;
+        let summary = job.run_days(args, Some(&mut logs))?;
+        logs.finish(&job.run.simulation)?;
         std::fs::write(unfinished.path().join(SUMMARY), summary.to_json() + "\n")?;
         files().try_for_each(|name| {
             std::fs::rename(unfinished.path().join(name), folder.join(name))
@@ -68,32 +110,46 @@ fn run_into(folder: &Path, simulation: &mut Simulation, args: &Args) -> Result<S
     })
 }
 
-fn run_days(
-    simulation: &mut Simulation,
-    args: &Args,
-    mut logs: Option<&mut Logs>,
-) -> csv::Result<Summary> {
-    let end = args.scene.moment(TimeOfDay::default()) + u64::from(args.days) * DAY;
-    let style =
-        ProgressStyle::with_template("{bar:40} {percent}%, {eta} left").expect("a valid template");
-    let progress = ProgressBar::new(end.0).with_style(style);
-    let started = Instant::now();
-    for hour in (0..end.0).step_by(HOUR as usize).map(Tick).chain([end]) {
-        match &mut logs {
-            Some(logs) => {
-                let mut written = Ok(());
-                simulation.advance_observing(hour, |event| {
-                    if written.is_ok() {
-                        written = logs.add_event(event);
-                    }
-                });
-                written?;
-                logs.add_levels(simulation)?;
+impl Job {
+    fn run_days(
+        &mut self,
+        args: &Args,
+        mut logs: Option<&mut Logs>,
+    ) -> Result<Summary, Box<dyn Error>> {
+        let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")
+            .expect("a valid template");
+        let start = self.run.simulation.now().0;
+        let progress = ProgressBar::new(self.end.0 - start).with_style(style);
+        let started = Instant::now();
+        let hours = (start.next_multiple_of(HOUR)..self.end.0).step_by(HOUR as usize);
+        for hour in hours.map(Tick).chain([self.end]) {
+            while let Some((time, edit)) = self.edits.pop_front_if(|(time, _)| *time <= hour) {
+                self.advance(time, args, logs.as_deref_mut())?;
+                self.run.repeat(edit)?;
             }
-            None => simulation.advance_to(hour),
+            self.advance(hour, args, logs.as_deref_mut())?;
+            if let Some(logs) = &mut logs {
+                logs.add_levels(&self.run.simulation)?;
+            }
+            progress.set_position(hour.0 - start);
         }
-        progress.set_position(hour.0);
+        progress.finish_and_clear();
+        Ok(Summary::new(&self.run.simulation, &args.scene.set, started.elapsed()))
     }
-    progress.finish_and_clear();
-    Ok(Summary::new(simulation, &args.scene.set, started.elapsed()))
+
+    fn advance(&mut self, time: Tick, args: &Args, mut logs: Option<&mut Logs>) -> csv::Result<()> {
+        let mut written = Ok(());
+        let observe = |event: &Event| {
+            if let (Some(logs), Ok(())) = (&mut logs, &written) {
+                written = logs.add_event(event);
+            }
+        };
+        // Only a save has any use for diaries and plots.
+        if args.save.is_some() {
+            self.run.advance_observing(time, observe);
+        } else {
+            self.run.simulation.advance_observing(time, observe);
+        }
+        written
+    }
 }

@@ -45,6 +45,8 @@ pub struct Action {
     pub novel: bool,
     /// Is done when no motive can be served.
     pub pastime: bool,
+    /// It makes the news.
+    pub is_notable: bool,
     /// The store that `stores` and `fetches` use.
     pub store: StoreKind,
     /// With none, the villager simply goes and does it.
@@ -171,6 +173,7 @@ impl Action {
             asleep: f.optional("asleep").flag(),
             novel: f.optional("novel").flag(),
             pastime: f.optional("pastime").flag(),
+            is_notable: f.optional("notable").flag(),
             store: f
                 .optional("store")
                 .variant(&[("Own", &|_| StoreKind::Own), ("Common", &|_| StoreKind::Common)])

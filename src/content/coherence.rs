@@ -138,7 +138,7 @@ impl Scene {
         for (id, norm) in self.norms.iter() {
             let bound = self
                 .peopled_roles()
-                .filter(|(_, role)| norm.obligation().is_some() && role.is_among(&norm.roles));
+                .filter(|(_, role)| norm.obligation().is_some() && role.is_bound_by(norm));
             for (role, _) in
                 bound.filter(|(_, role)| !norm.actions.iter().any(|&action| role.can(action)))
             {

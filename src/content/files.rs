@@ -99,31 +99,29 @@ impl SceneFile {
                 "{unknown} (a file of your own needs its path, such as {name}.ron)"
             ));
         }
-        let unreadable =
-            |cause: &dyn std::fmt::Display| format!("cannot read {}: {cause}", path.display());
-        let mut bytes = Vec::new();
-        File::open(&path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(&error))?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(unreadable(&format_args!(
-                "the limit for a file is {} MiB",
-                MAX_FILE_BYTES >> 20
-            )));
-        }
-        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
-        if damaged {
-            let line =
-                text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
-            return Err(unreadable(&format_args!(
-                "line {line} is not UTF-8; save the file as UTF-8"
-            )));
-        }
-        Ok(Self {
-            identity: path.canonicalize().unwrap_or_else(|_| path.clone()),
-            source: Source::new(path.display().to_string(), text.into_owned()),
-        })
+        let source = read_source(&path)?;
+        Ok(Self { identity: path.canonicalize().unwrap_or(path), source })
     }
+}
+
+/// A file's text, in UTF-8 or in whatever its byte-order mark says.
+pub(super) fn read_source(path: &Path) -> Result<Source, String> {
+    let unreadable =
+        |cause: &dyn std::fmt::Display| format!("cannot read {}: {cause}", path.display());
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(&error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(unreadable(&format_args!("the limit for a file is {limit} MiB")));
+    }
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if damaged {
+        let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
+        return Err(unreadable(&format_args!("line {line} is not UTF-8; save the file as UTF-8")));
+    }
+    Ok(Source::new(path.display().to_string(), text.into_owned()))
 }
 
 #[derive(Default)]

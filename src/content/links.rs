@@ -20,6 +20,11 @@ pub struct Link {
 }
 
 impl Link {
+    /// The lowest and highest that its `gene` can be, for a value of the one that it follows.
+    pub fn range(&self, gene: &Gene, followed: f32) -> [f32; 2] {
+        [self.within.0, self.within.1].map(|offset| (followed + offset).clamp(gene.low, gene.high))
+    }
+
     pub(super) fn allows(&self, value: f32, followed: f32) -> bool {
         (self.within.0 - ROUNDING..=self.within.1 + ROUNDING).contains(&(value - followed))
     }

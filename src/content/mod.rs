@@ -4,6 +4,7 @@
 //! extend others and `--set` overrides are merged on that tree, which is then read once.
 
 mod actions;
+mod amendment;
 mod behaviour;
 mod buildings;
 mod coherence;
@@ -13,6 +14,7 @@ mod files;
 mod forms;
 mod founders;
 mod genes;
+mod incidents;
 mod items;
 mod links;
 mod minds;
@@ -20,6 +22,7 @@ mod needs;
 mod norms;
 mod objects;
 mod poses;
+mod printing;
 mod protocols;
 mod reader;
 mod roles;
@@ -33,6 +36,7 @@ mod trades;
 mod tree;
 
 pub use actions::{Action, Company, Exertion, Goods, StoreKind, Whom};
+pub use amendment::Amendment;
 pub use behaviour::{Behaviour, Knowledge, Reflection};
 pub use buildings::{BuildingKind, Form, Siting};
 pub use diagnostics::SceneError;
@@ -42,13 +46,16 @@ pub use files::{MAX_FILE_BYTES, Override, built_in_scenes};
 pub use forms::{Fading, Flow, MotiveCurve};
 pub use founders::{Founder, Sex};
 pub use genes::{Crossover, Gene, Genetics, Skipping};
+pub use incidents::Incident;
 pub use items::Item;
 pub use links::Link;
 pub use minds::{Competition, Cue, Emotion, Fact, Skill, SkySide, Urge};
 pub use needs::{MAX_DRAIN, Need, Provisions};
 pub use norms::{Arises, Force, Norm, Obligation, Price, Venue};
-pub use objects::{Layout, ObjectKind, Placement, Visits};
+pub use objects::{Layout, MAX_STOCK, ObjectKind, Placement, Visits};
 pub use protocols::{Phase, Protocol, Signal, State};
+#[cfg(feature = "view")]
+pub(crate) use reader::{Fields, Value, read_document};
 pub use roles::Role;
 pub use scene::{MAX_POPULATION, Scene, load};
 pub use seed::{Seed, Stream};
@@ -56,7 +63,8 @@ pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub use site_plan::{Planned, RiverPoint, SitePlan};
 pub(crate) use table::ids;
 pub use table::{
-    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id, ItemId,
-    KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, StateId, Table, VenueId,
+    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id,
+    IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, StateId, Table,
+    VenueId,
 };
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};

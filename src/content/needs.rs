@@ -15,6 +15,8 @@ pub const MAX_DRAIN: f32 = 100.0;
 pub struct Need {
     /// Its place in a hierarchy.
     pub tier: String,
+    /// What is said of someone whom it moves, such as "is hungry"; empty for plain words.
+    pub lack: String,
     pub flow: Flow,
     /// Reservoirs a day. For [`Provisions`], the share of the store that spoils in a day.
     pub drain: f32,
@@ -63,6 +65,7 @@ impl Need {
             motive: MotiveCurve::required(f.required("motive")),
             cues: f.optional("cues").keyed(&names.cues, |shift| shift.number(-1.0..=1.0)),
             tier: f.optional("tier").text(),
+            lack: f.optional("lack").text(),
             flow: Flow::read(f.optional("flow")),
             waits_for: f.optional("waits_for").ids(&names.needs),
             instalment: f.optional("instalment").number_or(1.0, 0.01..=1.0),

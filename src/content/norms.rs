@@ -13,6 +13,8 @@ pub struct Norm {
     pub roles: Vec<RoleId>,
     pub actions: Vec<ActionId>,
     pub force: Force,
+    /// It binds nobody for the time being.
+    pub is_suspended: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,6 +75,7 @@ impl Norm {
             roles: f.required("roles").ids(&names.roles),
             actions: f.required("actions").ids(&names.actions),
             force,
+            is_suspended: f.optional("suspended").flag(),
         };
         let read = value.variant(&[
             ("Permission", &|f| norm(f, Force::Permission)),
@@ -88,7 +91,12 @@ impl Norm {
                 norm(f, Force::Obligation(obligation))
             }),
         ]);
-        read.unwrap_or(Self { roles: Vec::new(), actions: Vec::new(), force: Force::Permission })
+        read.unwrap_or(Self {
+            roles: Vec::new(),
+            actions: Vec::new(),
+            force: Force::Permission,
+            is_suspended: false,
+        })
     }
 }
 

@@ -7,6 +7,9 @@ use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
 use super::table::{ActionId, BuildingKindId, DistrictId, FactId};
 
+/// The most units that an object holds, or regrows in a day.
+pub const MAX_STOCK: f32 = 1e6;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ObjectKind {
     pub actions: Vec<ActionId>,
@@ -137,8 +140,8 @@ impl ObjectKind {
             slots: f.required("slots").whole(1..=32),
             layout: layout.unwrap_or(Layout::Ring { radius: 1.0 }),
             solid: solid.number(0.0..=5.0),
-            capacity: f.optional("capacity").number(0.0..=1e6),
-            regrowth: f.optional("regrowth").number(0.0..=1e6),
+            capacity: f.optional("capacity").number(0.0..=MAX_STOCK),
+            regrowth: f.optional("regrowth").number(0.0..=MAX_STOCK),
             placed: f
                 .required("placed")
                 .list()

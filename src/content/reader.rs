@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::diagnostics::{Origin, Problem, nearest, unknown};
+use super::diagnostics::{Origin, Problem, SceneError, nearest, unknown};
 use super::table::{Id, Table, ids};
 use super::time::{DAY, MINUTE};
 use super::tree::{Entries, Node, Shape};
@@ -19,14 +19,14 @@ ids! {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
+pub(crate) struct Value<'a> {
     /// `None` where a field was left out, or its record could not be read.
     node: Option<&'a Node>,
     problems: &'a RefCell<Vec<Problem>>,
 }
 
 /// The entries of one table before they are read: enough to turn names into ids.
-pub(super) struct Names<'a, I> {
+pub(crate) struct Names<'a, I> {
     what: &'static str,
     pub entries: Table<I, Value<'a>>,
     removed: Vec<(&'a str, &'a Origin)>,
@@ -35,6 +35,11 @@ pub(super) struct Names<'a, I> {
 impl<'a, I: Id> Names<'a, I> {
     pub fn read<T>(&self, mut read: impl FnMut(&mut Fields<'a>) -> T) -> Table<I, T> {
         self.entries.map(|_, value| value.record(&mut read))
+    }
+
+    /// Whether a scene had this name, and removed it.
+    pub fn lost(&self, name: &str) -> bool {
+        self.removed.iter().any(|&(removed, _)| removed == name)
     }
 
     fn find(&self, name: &str) -> Result<I, String> {
@@ -51,11 +56,34 @@ impl<'a, I: Id> Names<'a, I> {
     }
 }
 
-impl<'a> Value<'a> {
-    pub fn root(node: &'a Node, problems: &'a RefCell<Vec<Problem>>) -> Self {
-        Self { node: Some(node), problems }
-    }
+/// What `read` makes of a whole file, or every problem that it met.
+pub(super) fn read_file<T>(
+    tree: &Node,
+    read: impl for<'a> FnOnce(&mut Fields<'a>) -> T,
+) -> Result<T, SceneError> {
+    let problems = RefCell::new(Vec::new());
+    let value = Value { node: Some(tree), problems: &problems }.record(read);
+    let problems = problems.into_inner();
+    if problems.is_empty() { Ok(value) } else { Err(problems.into()) }
+}
 
+/// The same for a file that is no scene: one on disk, or else the `built_in` text of that name.
+#[cfg(feature = "view")]
+pub(crate) fn read_document<T>(
+    name: &str,
+    built_in: Option<&str>,
+    read: impl for<'a> FnOnce(&mut Fields<'a>) -> T,
+) -> Result<T, SceneError> {
+    let source = match built_in {
+        Some(text) => {
+            super::diagnostics::Source::new(format!("{name}.ron (built in)"), text.into())
+        }
+        None => super::files::read_source(name.as_ref()).map_err(SceneError::Unreadable)?,
+    };
+    read_file(&Node::parse(source.into(), 0)?, read)
+}
+
+impl<'a> Value<'a> {
     fn child(self, node: &'a Node) -> Self {
         Self { node: Some(node), ..self }
     }
@@ -183,6 +211,17 @@ impl<'a> Value<'a> {
         names.find(self.name()?).map_err(|message| self.reject(message)).ok()
     }
 
+    /// The entry that this names in a table that has been read already.
+    #[cfg(feature = "view")]
+    pub fn id_in<I: Id, T>(self, table: &Table<I, T>, what: &str) -> Option<I> {
+        let name = self.name()?;
+        let id = table.id(name);
+        if id.is_none() {
+            self.reject(unknown(what, name, table.names()));
+        }
+        id
+    }
+
     pub fn ids<I: Id>(self, names: &Names<I>) -> Vec<I> {
         self.list().filter_map(|name| name.id(names)).collect()
     }
@@ -237,10 +276,29 @@ impl<'a> Value<'a> {
     pub fn keyed<I: Id, T>(
         self,
         names: &Names<I>,
+        read: impl FnMut(Value<'a>) -> T,
+    ) -> Vec<(I, T)> {
+        self.keyed_where(|_| true, names, read)
+    }
+
+    /// The same, passing over the names that the scene has removed.
+    pub fn keyed_among_kept<I: Id, T>(
+        self,
+        names: &Names<I>,
+        read: impl FnMut(Value<'a>) -> T,
+    ) -> Vec<(I, T)> {
+        self.keyed_where(|name| !names.lost(name), names, read)
+    }
+
+    fn keyed_where<I: Id, T>(
+        self,
+        is_wanted: impl Fn(&str) -> bool,
+        names: &Names<I>,
         mut read: impl FnMut(Value<'a>) -> T,
     ) -> Vec<(I, T)> {
         let mut found = Vec::new();
-        for (name, (key, node)) in self.entries().into_iter().flatten() {
+        let entries = self.entries().into_iter().flatten();
+        for (name, (key, node)) in entries.filter(|(name, _)| is_wanted(name)) {
             match names.find(name) {
                 _ if matches!(node.shape, Shape::Absent { removes: true }) => {}
                 Ok(_) if matches!(node.shape, Shape::Absent { .. }) => {}
@@ -286,7 +344,7 @@ impl<'a> Value<'a> {
     }
 }
 
-pub(super) struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     /// The record itself, to blame when its fields disagree.
     pub whole: Value<'a>,
     entries: Option<&'a Entries>,

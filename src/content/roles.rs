@@ -36,6 +36,10 @@ impl Role {
         self.lineage.iter().any(|role| roles.contains(role))
     }
 
+    pub fn is_bound_by(&self, norm: &Norm) -> bool {
+        !norm.is_suspended && self.is_among(&norm.roles)
+    }
+
     pub fn can(&self, action: ActionId) -> bool {
         self.may.binary_search(&action).is_ok()
     }
@@ -91,7 +95,7 @@ pub(super) fn complete(
 
 impl Role {
     fn apply(&mut self, norms: &Table<NormId, Norm>) {
-        let binding: Vec<_> = norms.iter().filter(|(_, norm)| self.is_among(&norm.roles)).collect();
+        let binding: Vec<_> = norms.iter().filter(|(_, norm)| self.is_bound_by(norm)).collect();
         let permissions =
             binding.iter().filter(|(_, norm)| matches!(norm.force, Force::Permission));
         let permitted: Vec<_> = permissions.flat_map(|(_, norm)| norm.actions.clone()).collect();

@@ -1,7 +1,5 @@
 //! A whole scene: every rule of one village, checked.
 
-use std::cell::RefCell;
-
 use serde::{Deserialize, Serialize};
 
 use super::actions::Action;
@@ -9,21 +7,23 @@ use super::behaviour::Behaviour;
 use super::diagnostics::SceneError;
 use super::files::{Override, assemble};
 use super::genes::Genetics;
+use super::incidents::Incident;
 use super::items::Item;
 use super::minds::{Competition, Cue, Emotion, Fact, Skill};
 use super::needs::{Need, Provisions};
 use super::norms::{Norm, Venue};
 use super::objects::ObjectKind;
 use super::protocols::Protocol;
-use super::reader::{Fields, Names, Value};
+use super::reader::{Fields, Names, read_file};
 use super::roles::{self, Role};
 use super::seed::Seed;
 use super::site::Site;
 use super::table::{
-    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId, ItemId, KindId, NeedId,
-    NormId, ProtocolId, RoleId, SkillId, Table, VenueId,
+    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId, IncidentId, ItemId,
+    KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table, VenueId,
 };
 use super::trades::add_trades;
+use super::tree::Node;
 
 pub const MAX_POPULATION: u32 = 250_000;
 /// A walker's pace on screen at normal speed, in metres a second.
@@ -48,10 +48,13 @@ pub struct Scene {
     pub protocols: Table<ProtocolId, Protocol>,
     pub norms: Table<NormId, Norm>,
     pub venues: Table<VenueId, Venue>,
+    pub incidents: Table<IncidentId, Incident>,
     pub competition: Competition,
     pub behaviour: Behaviour,
     pub genetics: Genetics,
     pub site: Site,
+    /// All its files as one, as they were read.
+    pub text: String,
 }
 
 /// Loads a built-in scene by name, or a `.ron` file by its path.
@@ -63,14 +66,16 @@ pub struct Scene {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn load(scene: &str, overrides: &[Override]) -> Result<Scene, SceneError> {
-    let tree = assemble(scene, overrides)?;
-    let problems = RefCell::new(Vec::new());
-    let scene = Value::root(&tree, &problems).record(|f| {
+    read_tree(assemble(scene, overrides)?)
+}
+
+pub(super) fn read_tree(mut tree: Node) -> Result<Scene, SceneError> {
+    let scene = read_file(&tree, |f| {
         let (site, genetics) = (f.required("site"), f.required("genetics"));
         site.record(|site| genetics.record(|genetics| Scene::read(f, site, genetics)))
-    });
-    let problems = problems.into_inner();
-    if problems.is_empty() { Ok(scene) } else { Err(problems.into()) }
+    })?;
+    tree.prune();
+    Ok(Scene { text: tree.to_ron(0), ..scene })
 }
 
 /// Every name that one rule can refer to in another.
@@ -175,6 +180,8 @@ impl Scene {
             }),
             norms: names.norms.entries.map(|_, &norm| Norm::read(norm, names)),
             venues: names.venues.read(|f| Venue::read(f, names)),
+            incidents: f.optional("events").names("event").read(|f| Incident::read(f, names)),
+            text: String::new(),
             behaviour: f.required("behaviour").record(|f| Behaviour::read(f, names)),
             genetics: Genetics::read(genetics, &names.genes),
             site: Site::read(site, names),

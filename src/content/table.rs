@@ -59,6 +59,7 @@ ids! {
     NormId(u16);
     VenueId(u16);
     ProtocolId(u16);
+    IncidentId(u16);
     /// A state of one protocol.
     StateId(u16);
 }

@@ -34,6 +34,11 @@ impl Tick {
         TimeOfDay { seconds: self.0 % DAY }
     }
 
+    /// The first moment after this one at which the clock shows `time`.
+    pub fn next(self, time: TimeOfDay) -> Tick {
+        self + (time.seconds + DAY - 1 - self.0 % DAY) % DAY + 1
+    }
+
     pub fn days_since(self, earlier: Tick) -> f32 {
         (self - earlier) as f32 / DAY as f32
     }

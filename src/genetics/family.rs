@@ -7,8 +7,10 @@ use rand::RngExt;
 
 use crate::content::{Seed, Sex, Stream};
 
+/// The youngest age at which anyone is a parent.
+pub const ADULTHOOD: u8 = 17;
 /// A mother's and a father's age at a birth.
-const MOTHERHOOD: Years = Years(17, 40);
+const MOTHERHOOD: Years = Years(ADULTHOOD as i32, 40);
 const FATHERHOOD: Years = Years(18, 50);
 /// By how much a husband is older than his wife.
 const HUSBANDS_LEAD: Years = Years(-3, 10);

@@ -17,6 +17,12 @@ impl Genome {
         Self(founder.values.as_slice().into())
     }
 
+    /// The same, but showing these values, one for each gene.
+    pub fn showing(mut self, values: &[f32]) -> Self {
+        self.0[..values.len()].copy_from_slice(values);
+        self
+    }
+
     /// The value that shows.
     pub fn value(&self, gene: GeneId) -> f32 {
         self.0[gene.index()]
@@ -87,8 +93,7 @@ impl Genome {
     /// the followed gene. Moving to the nearest allowed value would wear variety away.
     fn keep_link(&mut self, link: &Link, gene: &Gene, [mother, father]: [&Genome; 2]) {
         let followed = self.value(link.follows);
-        let [low, high] = [link.within.0, link.within.1]
-            .map(|offset| (followed + offset).clamp(gene.low, gene.high));
+        let [low, high] = link.range(gene, followed);
         if !(low..=high).contains(&self.value(link.gene)) {
             let shift = |parent: &Genome| followed - parent.value(link.follows);
             let model = if shift(mother).abs() <= shift(father).abs() { mother } else { father };

@@ -4,7 +4,7 @@ mod family;
 mod genome;
 mod person;
 
-pub use family::{Member, Stage, family};
+pub use family::{ADULTHOOD, Member, Stage, family};
 pub use genome::Genome;
 pub use person::Person;
 

@@ -1,47 +1,66 @@
-//! The clock, with pause, speed and recording.
+//! The clock and its speed, and undoing.
 
-use bevy_egui::egui::{Button, RichText, Ui};
+use bevy_egui::egui::{self, Align, Align2, Layout, Rect};
 
-use super::theme;
-use crate::capture::Recorder;
-use crate::sim::Simulation;
-use crate::view::Playback;
+use super::{
+    Desk, theme,
+    widgets::{button, button_if, toggle},
+};
+use crate::report::describe_edit;
 
-const SPEEDS: [f32; 5] = [1.0, 4.0, 16.0, 64.0, 256.0];
+/// The last is a day in under three seconds, at the usual compression.
+const SPEEDS: [f32; 6] = [1.0, 4.0, 16.0, 64.0, 256.0, 4096.0];
+/// Points.
+pub const WIDTH: f32 = 272.0;
 
-pub fn show(
-    ui: &mut Ui,
-    simulation: &Simulation,
-    playback: &mut Playback,
-    recorder: &mut Recorder,
-) {
-    let now = simulation.now();
-    ui.horizontal(|ui| {
-        ui.heading(format!("Day {}  {}", now.day(), now.time_of_day()));
-        ui.weak(format!("{} people", simulation.population()));
-    });
-    ui.horizontal(|ui| {
-        let pause =
-            Button::new(if playback.paused { "Paused" } else { "Pause" }).selected(playback.paused);
-        if ui.add(pause.min_size([60.0, 0.0].into())).clicked() {
-            playback.paused = !playback.paused;
-        }
-        for speed in SPEEDS {
-            if ui.add(Button::new(format!("{speed}×")).selected(playback.speed == speed)).clicked()
-            {
-                *playback = Playback { paused: false, speed };
+pub fn show(context: &egui::Context, desk: &mut Desk) -> Rect {
+    let corner = context.content_rect().left_top();
+    theme::card(context, "clock", (Align2::LEFT_TOP, corner), |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let (now, playback) = (desk.village.simulation.now(), *desk.playback);
+        ui.horizontal(|ui| {
+            ui.heading(format!("Day {}  {}", now.day(), now.time_of_day()));
+            let speed = match playback.achieved {
+                _ if playback.paused && playback.skips_to.is_none() => "paused".into(),
+                slow @ ..0.95 => format!("{slow:.1}×"),
+                achieved => format!("{achieved:.0}×"),
+            };
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let words = format!("{} people · {speed}", desk.village.simulation.population());
+                ui.add(egui::Label::new(egui::RichText::new(words).small().weak()).truncate())
+                    .on_hover_text("The speed that is really being reached");
+            });
+        });
+        ui.horizontal(|ui| {
+            for speed in SPEEDS {
+                let is_on = playback.speed == speed && !playback.paused;
+                if toggle(ui, is_on, &format!("{speed}×")).clicked() {
+                    let playback = &mut *desk.playback;
+                    (playback.speed, playback.paused, playback.skips_to) = (speed, false, None);
+                }
             }
-        }
-        let label = if recorder.is_recording() {
-            RichText::new("⏹ Stop").color(theme::EMBER)
-        } else {
-            "⏺ Record".into()
-        };
-        if ui.button(label).clicked() {
-            recorder.toggle();
-        }
-    });
-    if let Some(notice) = recorder.notice() {
-        ui.weak(notice);
-    }
+        });
+        ui.horizontal(|ui| {
+            if toggle(ui, playback.paused, "Pause").on_hover_text("Space").clicked() {
+                (desk.playback.paused, desk.playback.skips_to) = (!playback.paused, None);
+            }
+            if button(ui, "Step", "One minute on (.)") {
+                desk.step();
+            }
+            if button(ui, "Dawn", "Skip to the next sunrise") {
+                desk.playback.skips_to = Some(desk.village.simulation.next_dawn());
+                desk.playback.speed = 1.0;
+            }
+            let simulation = &desk.village.simulation;
+            let last = simulation.edit_log().last().filter(|_| !desk.village.is_awaited());
+            let last = last.map(|(_, edit)| describe_edit(simulation, edit));
+            let tip = format!("Go back to before {} (Ctrl+Z)", last.as_deref().unwrap_or(""));
+            if button_if(ui, last.is_some(), "Undo", &tip) {
+                desk.undo();
+            } else if button_if(ui, last.is_some(), "Reset", "Go back to before every change") {
+                desk.rewind(0);
+            }
+        });
+    })
 }

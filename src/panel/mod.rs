@@ -1,81 +1,89 @@
-//! The panel: the clock, a villager's needs, motive and plan, and sliders that edit needs.
+//! The panel: cards round the edges of the picture, for time, cameras, news and tweaks.
 
+mod charts;
 mod clock;
-mod hints;
-mod needs;
+mod desk;
+mod feed;
+mod map;
+mod overlay;
+mod pages;
+mod pointing;
+mod prompts;
+mod pyramid;
+mod shortcuts;
 mod theme;
+mod toolbar;
 mod trace;
-mod tweak;
-mod villager;
+mod widgets;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
 
-use crate::capture::Recorder;
-use crate::view::{Playback, Selection, Village, Visitor};
-use tweak::Tweak;
+pub use pages::Page;
+pub use shortcuts::plugin as window_plugin;
 
-/// Points.
-const CARD_WIDTH: f32 = 305.0;
+use crate::{
+    capture::{FREE_AREA, Recorder, tour},
+    view::{Loading, Outlook, portraits},
+};
+use desk::{Desk, State};
 
-const ROOM_FOR_HINTS: f32 = 720.0;
+/// Points. In less free room than this, the small map and the news are left out.
+const ROOM_FOR_EXTRAS: egui::Vec2 = egui::vec2(820.0, 520.0);
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Tweak>()
-        .init_resource::<Showing>()
-        .add_systems(EguiPrimaryContextPass, (theme::install.run_if(run_once), draw).chain())
-        .add_plugins(trace::plugin);
+/// Opens at `page`, or else at the selected villager.
+pub fn install(app: &mut App, page: Option<Page>) {
+    if !app.world().contains_resource::<tour::Director>() {
+        app.add_plugins(tour::plugin);
+    }
+    let panel =
+        (theme::install.run_if(run_once), theme::fit, draw.run_if(not(resource_exists::<Loading>)));
+    app.insert_resource(State::opened_at(page))
+        .init_resource::<Recorder>()
+        .add_plugins((portraits::plugin, trace::plugin))
+        .add_systems(EguiPrimaryContextPass, panel.chain());
 }
 
-#[derive(Resource, Default)]
-struct Showing {
-    hidden: bool,
-}
-
-fn draw(
-    mut contexts: EguiContexts,
-    mut showing: ResMut<Showing>,
-    mut village: ResMut<Village>,
-    mut playback: ResMut<Playback>,
-    mut selection: ResMut<Selection>,
-    mut visitor: ResMut<Visitor>,
-    mut tweak: ResMut<Tweak>,
-    mut recorder: ResMut<Recorder>,
-) -> Result {
+fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
+    desk.state.faces = contexts.add_image(EguiTextureHandle::Weak(desk.portraits.picture.id()));
     let context = &contexts.ctx_mut()?.clone();
-    if !context.text_edit_focused() && context.input(|input| input.key_pressed(egui::Key::H)) {
-        showing.hidden = !showing.hidden;
-    }
-    if showing.hidden {
-        return Ok(());
-    }
-    let simulation = &village.simulation;
-    theme::card(context, "clock", egui::Align2::LEFT_TOP, |ui| {
-        clock::show(ui, simulation, &mut playback, &mut recorder);
-    });
-    if context.content_rect().width() >= ROOM_FOR_HINTS {
-        theme::card(context, "hints", egui::Align2::LEFT_BOTTOM, hints::show);
-    }
+    desk.keep_up();
+    widgets::forget_landmarks(context);
 
-    let edit = theme::card(context, "needs", egui::Align2::RIGHT_TOP, |ui| {
-        ui.set_width(CARD_WIDTH);
-        let height = context.content_rect().height() - theme::CARD_SURROUND;
-        let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        let contents = scroll.show(ui, |ui| {
-            villager::show_heading(ui, simulation, &mut selection, &mut visitor);
-            tweak.follow(selection.0);
-            ui.separator();
-            let edit = tweak.show(ui, simulation);
-            if let Some(villager) = selection.0.and_then(|id| simulation.villager(id)) {
-                ui.separator();
-                villager::show_mind(ui, simulation, villager);
-            }
-            edit
-        });
-        contents.inner
-    });
-    if let Some(edit) = edit {
-        village.simulation.edit(edit)?;
+    let is_filming = desk.recorder.is_recording();
+    let is_unwanted = desk.recorder.is_posing() || is_filming && !desk.preferences.films_panel;
+    let is_on_display = desk.kiosk.is_some() && desk.director.is_playing();
+    let is_shown = !(desk.state.is_hidden || is_unwanted || is_on_display);
+    desk.guides.are_shown =
+        is_shown && !desk.director.is_playing() && desk.rig.outlook() != Outlook::Eyes;
+    let mut free = context.content_rect();
+    if is_shown {
+        overlay::paint(context, &desk);
+        let side = pages::show(context, &mut desk);
+        let clock = clock::show(context, &mut desk);
+        free.max.x = side.left();
+        if free.width() >= ROOM_FOR_EXTRAS.x && free.height() >= ROOM_FOR_EXTRAS.y {
+            let map = map::show_small(context, &mut desk);
+            feed::show(context, &mut desk, clock.left_bottom());
+            free.min.x = map.right();
+        }
+        free.max.y = toolbar::show(context, &mut desk, free).top();
+        pointing::show(context, &desk, free);
+        if desk.state.is_map_open {
+            map::show_large(context, &mut desk, free.with_min_y(clock.bottom()));
+        }
+        context.data_mut(|data| data.insert_temp(FREE_AREA.into(), free));
+        free = if free.right() - clock.right() > prompts::WIDTH {
+            free.with_min_x(clock.right())
+        } else {
+            free.with_min_y(clock.bottom())
+        };
+    } else {
+        context.data_mut(|data| data.remove::<egui::Rect>(FREE_AREA.into()));
+    }
+    // Nothing is said over a picture that is being taken.
+    if !is_unwanted && (is_shown || !is_filming) {
+        prompts::show(context, &mut desk, free, is_shown && !is_filming);
     }
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! The panel's look: buff and ochre on the brown-black of Ubaid paint.
 
-use bevy::prelude::Result;
+use bevy::prelude::{Camera, Res, Result, Single, Vec2, With};
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, Stroke, TextStyle};
+use bevy_egui::egui::{self, Align2, Area, Color32, Id, Pos2, Rect, Stroke, TextStyle, Ui};
+
+use crate::view::{MainCamera, Preferences};
 
 pub const BUFF: Color32 = Color32::from_rgb(238, 226, 198);
 pub const FADED: Color32 = Color32::from_rgb(178, 163, 136);
@@ -10,12 +12,12 @@ pub const OCHRE: Color32 = Color32::from_rgb(226, 168, 84);
 pub const REED: Color32 = Color32::from_rgb(140, 172, 104);
 pub const EMBER: Color32 = Color32::from_rgb(226, 104, 72);
 pub const TROUGH: Color32 = Color32::from_rgb(72, 59, 46);
-const PAINT: Color32 = Color32::from_rgb(38, 30, 23);
+pub const PAINT: Color32 = Color32::from_rgb(38, 30, 23);
 
 /// Points between a card and the screen's edge, and between its edge and its contents.
-const MARGIN: f32 = 10.0;
-/// The height that a card takes beyond its contents.
-pub const CARD_SURROUND: f32 = 4.0 * MARGIN;
+pub const MARGIN: f32 = 10.0;
+/// Points. The cards need this much, so nothing is drawn larger than leaves it.
+const LEAST_ROOM: Vec2 = Vec2::new(800.0, 450.0);
 
 pub fn install(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
@@ -27,7 +29,6 @@ pub fn install(mut contexts: EguiContexts) -> Result {
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.scroll = egui::style::ScrollStyle::solid();
-        style.spacing.slider_width = 130.0;
         for (text, size) in [
             (TextStyle::Small, 11.5),
             (TextStyle::Body, 13.5),
@@ -38,6 +39,7 @@ pub fn install(mut contexts: EguiContexts) -> Result {
         }
         let visuals = &mut style.visuals;
         visuals.window_fill = PAINT;
+        visuals.extreme_bg_color = PAINT.lerp_to_gamma(Color32::BLACK, 0.35);
         visuals.weak_text_color = Some(FADED);
         visuals.slider_trailing_fill = true;
         visuals.selection.bg_fill = OCHRE;
@@ -58,17 +60,62 @@ pub fn install(mut contexts: EguiContexts) -> Result {
     Ok(())
 }
 
-/// A card in one corner of the screen.
-pub fn card<R>(
+/// The colour of a chart's first line or a scene's first role, and so on.
+pub fn series(rank: usize) -> Color32 {
+    let others = [(126, 186, 232), (206, 154, 214), (240, 222, 110)];
+    let [sky, mauve, straw] = others.map(|(red, green, blue)| Color32::from_rgb(red, green, blue));
+    let colours = [OCHRE, sky, REED, EMBER, mauve, straw, BUFF];
+    colours[rank % colours.len()]
+}
+
+/// Sizes everything for the picture: as written at 720 pixels high, and nearly in step with larger ones.
+pub fn fit(
+    mut contexts: EguiContexts,
+    camera: Single<&Camera, With<MainCamera>>,
+    preferences: Res<Preferences>,
+) -> Result {
+    let Some(size) = camera.logical_viewport_size() else { return Ok(()) };
+    let ratio = (size / Vec2::new(1280.0, 720.0)).min_element();
+    let suited = ratio.min(0.25 + 0.75 * ratio).max(0.6);
+    let most = (size / LEAST_ROOM).min_element();
+    let context = contexts.ctx_mut()?;
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.set_zoom_factor((suited * preferences.panel_scale).min(most));
+    Ok(())
+}
+
+/// A card whose corner or side lies a margin in from a point. Returns what it covers.
+pub fn card(
     context: &egui::Context,
     name: &str,
-    corner: Align2,
-    contents: impl FnOnce(&mut egui::Ui) -> R,
-) -> R {
+    place: (Align2, Pos2),
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
+    show(context, Area::new(Id::new(name)), place, contents)
+}
+
+/// The same, but the pointer passes through it.
+pub fn label_card(
+    context: &egui::Context,
+    name: &str,
+    place: (Align2, Pos2),
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
+    show(context, Area::new(Id::new(name)).interactable(false), place, contents)
+}
+
+fn show(
+    context: &egui::Context,
+    area: Area,
+    (pivot, point): (Align2, Pos2),
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
     let frame =
-        egui::Frame::new().fill(PAINT.gamma_multiply(0.94)).corner_radius(7).inner_margin(MARGIN);
-    let area = egui::Area::new(egui::Id::new(name))
-        .anchor(corner, -MARGIN * corner.to_sign())
+        egui::Frame::new().fill(PAINT.gamma_multiply(0.95)).corner_radius(7).inner_margin(MARGIN);
+    let area = area
+        .pivot(pivot)
+        .fixed_pos(point - MARGIN * pivot.to_sign())
+        .constrain(false)
         .fade_in(false);
-    area.show(context, |ui| frame.show(ui, contents).inner).inner
+    area.show(context, |ui| frame.show(ui, contents)).response.rect
 }

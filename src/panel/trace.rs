@@ -4,12 +4,12 @@
 use std::fs::File;
 use std::io::Write;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::CursorOptions};
+use bevy_egui::EguiContexts;
 use serde_json::json;
 
-use super::Tweak;
-use crate::capture::Recorder;
-use crate::view::{Playback, Selection, Village, Visitor};
+use super::{Desk, pointing, widgets::landmarks};
+use crate::report::narrate;
 
 pub fn plugin(app: &mut App) {
     let Some(path) = std::env::var_os("UBAID_TRACE") else { return };
@@ -24,29 +24,44 @@ struct Trace(File);
 
 fn write_frame(
     mut trace: ResMut<Trace>,
-    village: Res<Village>,
-    visitor: Res<Visitor>,
-    playback: Res<Playback>,
-    selection: Res<Selection>,
-    tweak: Res<Tweak>,
-    recorder: Res<Recorder>,
-) {
-    let (simulation, scene) = (&village.simulation, village.simulation.scene());
-    let chosen = selection.0.and_then(|id| simulation.villager(id));
-    let sliders = tweak.sliders.iter().map(|(name, rect)| {
-        ((*name).to_owned(), json!([rect.min.x, rect.min.y, rect.max.x, rect.max.y]))
+    mut contexts: EguiContexts,
+    desk: Desk,
+    cursor: Option<Single<&CursorOptions>>,
+) -> Result {
+    let (simulation, context) = (&desk.village.simulation, contexts.ctx_mut()?);
+    // The first of each name, in logical pixels.
+    let controls = landmarks(context).into_iter().rev().map(|(name, rect)| {
+        let rect = rect * context.zoom_factor();
+        (name, json!([rect.min.x, rect.min.y, rect.max.x, rect.max.y]))
     });
+    let controls = serde_json::Map::from_iter(controls);
+    let sliders = ["level", "drain", "critical"]
+        .into_iter()
+        .filter_map(|name| Some((name.into(), controls.get(name)?.clone())));
+    let chosen = desk.chosen();
     let frame = json!({
         "time_s": simulation.now(),
-        "paused": playback.paused,
-        "recording": recorder.is_recording(),
-        "position": simulation.settlement().locate(visitor.position),
-        "yaw": visitor.yaw,
-        "villager": selection.0,
-        "goal": chosen.and_then(|one| one.goal()).map(|goal| goal.name(scene)),
+        "state_hash": desk.playback.paused.then(|| simulation.state_hash().to_string()),
+        "paused": desk.playback.paused,
+        "speed": desk.playback.achieved,
+        "recording": desk.recorder.is_recording(),
+        "touring": desk.director.is_playing(),
+        "captured": cursor.is_some_and(|cursor| !cursor.visible),
+        "camera": format!("{:?}", desk.rig.outlook()),
+        "position": simulation.settlement().locate(desk.visitor.position),
+        "surface": desk.visitor.position.surface,
+        "yaw": desk.visitor.yaw,
+        "pointed": pointing::describe(&desk).map(|(title, ..)| title),
+        "population": simulation.population(),
+        "villager": desk.selection.0,
+        "goal": chosen.and_then(|one| one.goal()).map(|goal| goal.name(simulation.scene())),
+        "doing": chosen.map(|one| narrate(simulation, one)),
         "edits": simulation.edit_log().len(),
+        "notice": desk.notice.text,
         "sliders": serde_json::Map::from_iter(sliders),
+        "controls": controls,
     });
     // A trace that cannot be written is no reason to end the visit.
     trace.0.write_all(format!("{frame}\n").as_bytes()).ok();
+    Ok(())
 }

@@ -88,7 +88,9 @@ pub struct Plan {
     pub cost: Cost,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize,
+)]
 pub enum NoPlan {
     #[error("no known way")]
     Impossible,

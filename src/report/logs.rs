@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use csv::{Writer, WriterBuilder};
@@ -23,6 +23,7 @@ pub const LOG_FILES: [&str; 3] = [EVENTS, NEEDS, VILLAGERS];
 pub struct Logs {
     scene: Arc<Scene>,
     settlement: Arc<Settlement>,
+    folder: PathBuf,
     events: Writer<File>,
     needs: Writer<File>,
     /// Reused from row to row.
@@ -52,9 +53,7 @@ fn create<'a>(
 }
 
 impl Logs {
-    /// Writes who the villagers are, and starts the other files.
     pub fn create(folder: &Path, simulation: &Simulation) -> csv::Result<Self> {
-        write_villagers(folder, simulation)?;
         Ok(Self {
             scene: simulation.scene().clone(),
             settlement: simulation.settlement().clone(),
@@ -64,6 +63,7 @@ impl Logs {
                 ["time_s", "villager", "role", "event", "name", "other", "detail"],
             )?,
             needs: create(folder, NEEDS, ["time_s", "villager", "need", "level"])?,
+            folder: folder.into(),
             detail: String::new(),
         })
     }
@@ -143,6 +143,7 @@ impl Logs {
                 ("day", None)
             }
             Happening::Death(need) => (scene.needs.name(need), None),
+            Happening::Burial | Happening::Arrival => ("", None),
         };
         let role = as_text(scene.roles.name(event.role));
         self.events.serialize((
@@ -169,7 +170,9 @@ impl Logs {
         Ok(())
     }
 
-    pub fn finish(mut self) -> csv::Result<()> {
+    /// Also writes who the villagers are, newcomers included.
+    pub fn finish(mut self, simulation: &Simulation) -> csv::Result<()> {
+        write_villagers(&self.folder, simulation)?;
         self.events.flush()?;
         Ok(self.needs.flush()?)
     }

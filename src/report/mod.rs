@@ -2,10 +2,14 @@
 
 mod explanation;
 mod logs;
+mod narration;
+mod search;
 mod summary;
 mod wording;
 
 pub use explanation::Reasons;
 pub use logs::{LOG_FILES, Logs};
+pub use narration::{capitalised, describe_edit, narrate, recount};
+pub use search::search;
 pub use summary::{RoleSummary, Summary};
 pub use wording::{describe_setback, spoken};

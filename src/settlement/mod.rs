@@ -14,6 +14,7 @@ mod drawn;
 mod errors;
 mod furnishing;
 mod geometry;
+mod graveyard;
 mod house;
 mod interiors;
 mod land;
@@ -68,7 +69,7 @@ pub struct Quarter {
     pub homes: Range<usize>,
     /// Its part of [`Settlement::objects`].
     pub objects: Range<usize>,
-    /// The numbers of the villagers who live here.
+    /// The numbers of the villagers who live here from the start.
     pub residents: Range<u32>,
     /// The objects of each kind that are in no home.
     shared: Vec<Vec<(ObjectId, Waypoint)>>,
@@ -187,6 +188,13 @@ impl Settlement {
         let hall = self.building(house).rooms[0];
         let position = Position { point: hall.centre, surface: Surface::Room(house, 0) };
         Slot { position, facing: hall.axis, via: self.waypoint_near(quarter, position) }
+    }
+
+    /// A place to stand just outside a house's door.
+    pub fn doorstep(&self, quarter: QuarterId, house: BuildingId) -> Slot {
+        let (door, inward) = self.building(house).entrances().next().expect("a house has a door");
+        let position = Position::on_ground(door - inward * 0.9);
+        Slot { position, facing: -inward, via: self.waypoint_near(quarter, position) }
     }
 
     /// Where the feet of someone at `position` are.

@@ -80,6 +80,12 @@ impl Agenda {
         self.stirrings.insert((at, object));
     }
 
+    /// Brings an object's next stirring forward to now.
+    pub fn stir_now(&mut self, object: ObjectId) {
+        self.stirrings.retain(|&(_, other)| other != object);
+        self.stir_at(object, self.now);
+    }
+
     /// Takes an object whose time has come.
     pub fn next_stirring(&mut self) -> Option<ObjectId> {
         self.stirrings.first().filter(|&&(at, _)| at <= self.now)?;

@@ -3,14 +3,43 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::actor::{Agent, AgentItem, Stage};
-use super::population::Roster;
-use super::{Happening, Simulation, VillagerId};
-use crate::content::{MAX_DRAIN, NeedId, RoleId, Tick};
+use super::breeding::Breeding;
+use super::{Simulation, VillagerId};
+use crate::content::{
+    Amendment, IncidentId, KindId, MAX_DRAIN, MAX_STOCK, NeedId, NormId, RoleId, Scene, Tick,
+};
+use crate::settlement::QuarterId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
-    Need { who: Who, need: NeedId, change: NeedChange },
+    Need {
+        who: Who,
+        need: NeedId,
+        change: NeedChange,
+    },
+    /// For every object of a kind.
+    Stock {
+        kind: KindId,
+        change: StockChange,
+    },
+    Norm {
+        norm: NormId,
+        is_in_force: bool,
+    },
+    Incident(IncidentId),
+    /// Children of the founders move into houses that have a bed to spare.
+    Arrival {
+        quarter: QuarterId,
+        role: RoleId,
+        count: u32,
+    },
+    /// One of the children that [`Simulation::child`] shows joins the village.
+    Birth {
+        parents: [VillagerId; 2],
+        number: u32,
+    },
+    /// Everyone keeps their name, kin and life, and is given the genes that these rules breed.
+    Breed(Breeding),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,14 +57,31 @@ pub enum NeedChange {
     Drain(f32),
     /// From 0 to 1.
     Critical(f32),
+    /// From 0 to 1. It takes effect as no less than a little above the critical mark.
+    Satisfied(f32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StockChange {
+    /// A share of its capacity.
+    Level(f32),
+    /// Units a day.
+    Regrowth(f32),
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum EditError {
     #[error("the scene has no such {0}")]
     Unknown(&'static str),
     #[error("{value} is not a number from 0 to {most}")]
     OutOfRange { value: f32, most: f32 },
+    #[error("the houses here have beds for only {0} more")]
+    NoRoom(u32),
+    #[error("the parents must be a living woman and a living man, both grown")]
+    Parents,
+    /// The rules would no longer hold together.
+    #[error("{0}")]
+    Rules(String),
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
@@ -51,28 +97,43 @@ impl Who {
     }
 }
 
-impl Simulation {
-    /// Applies an edit now. Levels change at once; people respond at the next tick.
-    pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
-        let Edit::Need { who, need, change } = edit;
-        let (value, most) = match change {
-            NeedChange::Level(value) | NeedChange::Critical(value) => (value, 1.0),
-            NeedChange::Drain(value) => (value, MAX_DRAIN),
-        };
-        match who {
-            Who::Villager(id) if self.villager(id).is_none() => Err(EditError::Unknown("villager")),
-            Who::Role(role) if role.index() >= self.scene().roles.len() => {
-                Err(EditError::Unknown("role"))
+impl Edit {
+    /// What it changes in the rules themselves.
+    fn amendments(&self, scene: &Scene) -> Vec<Amendment> {
+        match *self {
+            Self::Stock { kind, change: StockChange::Regrowth(units) } => {
+                vec![Amendment::new(&["objects", scene.objects.name(kind), "regrowth"], units)]
             }
-            _ if need.index() >= self.scene().needs.len() => Err(EditError::Unknown("need")),
-            _ if !(0.0..=most).contains(&value) => Err(EditError::OutOfRange { value, most }),
-            _ => {
-                self.world
-                    .run_system_cached_with(apply, edit)
-                    .expect("the world has what edits need");
-                Ok(())
+            Self::Norm { norm, is_in_force } => {
+                vec![Amendment::new(&["norms", scene.norms.name(norm), "suspended"], !is_in_force)]
             }
+            Self::Breed(ref breeding) => breeding.amendments(&scene.genetics),
+            _ => Vec::new(),
         }
+    }
+}
+
+fn known(what: &'static str, index: usize, count: usize) -> Result<(), EditError> {
+    if index < count { Ok(()) } else { Err(EditError::Unknown(what)) }
+}
+
+fn within(value: f32, most: f32) -> Result<(), EditError> {
+    if (0.0..=most).contains(&value) { Ok(()) } else { Err(EditError::OutOfRange { value, most }) }
+}
+
+impl Simulation {
+    /// Applies an edit now, or refuses it and changes nothing. Levels change at once; people
+    /// respond at the next tick.
+    pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
+        self.check(&edit)?;
+        let amendments = edit.amendments(self.scene());
+        if !amendments.is_empty() {
+            self.amend(&amendments)?;
+        }
+        self.carry_out(&edit);
+        let now = self.now();
+        self.world.resource_mut::<EditLog>().0.push((now, edit));
+        Ok(())
     }
 
     /// Every edit so far, with the time at which it was applied. Advancing to each time and
@@ -80,64 +141,55 @@ impl Simulation {
     pub fn edit_log(&self) -> &[(Tick, Edit)] {
         &self.world.resource::<EditLog>().0
     }
-}
 
-fn apply(
-    In(edit): In<Edit>,
-    mut agents: Query<Agent>,
-    roster: Res<Roster>,
-    mut log: ResMut<EditLog>,
-    mut stage: Stage,
-) {
-    log.0.push((stage.now(), edit));
-    let Edit::Need { who, need, change } = edit;
-    let ids = match who {
-        Who::Villager(id) => id.0..id.0 + 1,
-        _ => 0..roster.entities().len() as u32,
-    };
-    for id in ids.map(VillagerId) {
-        if let Some(mut agent) =
-            roster.living(&mut agents, id).filter(|agent| who.includes(id, agent.identity.role))
-        {
-            stage.change_need(&mut agent, need, change);
-        }
-    }
-}
-
-impl Stage<'_> {
-    fn change_need(&mut self, agent: &mut AgentItem, need: NeedId, change: NeedChange) {
-        self.wear_goods(agent);
-        self.settle(agent);
-        self.count_mouth(agent, -1);
-        let reservoir = &mut agent.physis.reservoirs[need.index()];
-        let mut store_level = None;
-        match change {
-            NeedChange::Level(level) if reservoir.measures_store => store_level = Some(level),
-            NeedChange::Level(level) => reservoir.set_level(level),
-            NeedChange::Drain(drain) => reservoir.drain = drain,
-            NeedChange::Critical(mark) => reservoir.critical = mark,
-        }
-        self.count_mouth(agent, 1);
-        if let Some(level) = store_level {
-            self.set_store(agent, level);
-        }
-        self.set_flows(agent);
-        self.measure_store(agent);
-        agent.intention.retry[need.index()] = self.now();
-        self.agenda.wake_soon(agent.identity.id);
-    }
-
-    fn set_store(&mut self, agent: &mut AgentItem, level: f32) {
-        let Some((_, provisions)) = self.rules.store_need else { return };
-        let (scene, store) = (&self.rules.scene, self.stores.of_mut(agent.identity));
-        let before = store.pile.counts.clone();
-        store.restock(scene, scene.roles[agent.identity.role].staple, provisions, level);
-        for ((item, had), has) in scene.items.ids().zip(before).zip(store.pile.counts.clone()) {
-            if has > had {
-                self.emit(agent.identity, Happening::Gain { item, count: has - had });
-            } else if has < had {
-                self.emit(agent.identity, Happening::Loss { item, count: had - has });
+    fn check(&self, edit: &Edit) -> Result<(), EditError> {
+        let scene = self.scene();
+        match *edit {
+            Edit::Need { who, need, change } => {
+                match who {
+                    Who::Villager(id) => known("villager", id.index(), self.headcount())?,
+                    Who::Role(role) => known("role", role.index(), scene.roles.len())?,
+                    Who::Everyone => {}
+                }
+                known("need", need.index(), scene.needs.len())?;
+                match change {
+                    NeedChange::Drain(value) => within(value, MAX_DRAIN),
+                    NeedChange::Level(value)
+                    | NeedChange::Critical(value)
+                    | NeedChange::Satisfied(value) => within(value, 1.0),
+                }
+            }
+            Edit::Stock { kind, change } => {
+                known("object", kind.index(), scene.objects.len())?;
+                match change {
+                    StockChange::Level(share) => within(share, 1.0),
+                    StockChange::Regrowth(units) => within(units, MAX_STOCK),
+                }
+            }
+            Edit::Norm { norm, .. } => known("norm", norm.index(), scene.norms.len()),
+            Edit::Incident(id) => known("event", id.index(), scene.incidents.len()),
+            Edit::Arrival { quarter, role, count } => {
+                known("quarter", quarter.index(), self.settlement().quarters.len())?;
+                let mut roles = scene.peopled_roles();
+                roles.find(|&(id, _)| id == role).ok_or(EditError::Unknown("role"))?;
+                self.check_room(quarter, count)
+            }
+            Edit::Birth { parents, number } => {
+                self.child(parents, number)?;
+                self.check_room(self.villager(parents[0]).ok_or(EditError::Parents)?.quarter(), 1)
+            }
+            Edit::Breed(ref breeding) => {
+                if breeding.fits(&scene.genetics) {
+                    Ok(())
+                } else {
+                    Err(EditError::Unknown("gene"))
+                }
             }
         }
+    }
+
+    fn check_room(&self, quarter: QuarterId, wanted: u32) -> Result<(), EditError> {
+        let spare = self.spare_beds(quarter);
+        if wanted <= spare { Ok(()) } else { Err(EditError::NoRoom(spare)) }
     }
 }

@@ -29,6 +29,15 @@ impl Feelings {
         Self(feelings.collect())
     }
 
+    /// Takes its constants from other genes, and keeps how it feels.
+    pub fn express(&mut self, scene: &Scene, genome: &Genome, now: Tick) {
+        let mut fresh = Self::calm(scene, genome);
+        for (emotion, feeling) in scene.emotions.ids().zip(&mut fresh.0) {
+            (feeling.value, feeling.since) = (self.value(emotion, now), now);
+        }
+        *self = fresh;
+    }
+
     pub fn value(&self, emotion: EmotionId, now: Tick) -> f32 {
         let Feeling { fading, value, since } = self.0[emotion.index()];
         fading.after(value, now.days_since(since))

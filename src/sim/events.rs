@@ -1,6 +1,7 @@
 //! The one stream of typed events that logs and front ends read.
 
 use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Goal, OffenceStage, Step, VillagerId};
@@ -8,7 +9,7 @@ use crate::content::{ActionId, EmotionId, FactId, ItemId, NeedId, NormId, RoleId
 use crate::planner::NoPlan;
 use crate::settlement::ObjectId;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub time: Tick,
     pub villager: VillagerId,
@@ -16,7 +17,7 @@ pub struct Event {
     pub what: Happening,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Happening {
     /// A motive has taken over.
     Goal(Goal),
@@ -49,12 +50,12 @@ pub enum Happening {
         count: u32,
         partner: VillagerId,
     },
-    /// Goods broke or spoiled, or an edit took them.
+    /// Goods broke or spoiled, an edit took them, or their owner died.
     Loss {
         item: ItemId,
         count: u32,
     },
-    /// An edit gave goods.
+    /// An edit gave goods, or they were inherited.
     Gain {
         item: ItemId,
         count: u32,
@@ -97,11 +98,14 @@ pub enum Happening {
     },
     /// Of this need.
     Death(NeedId),
+    Burial,
+    /// An edit has brought them into the village.
+    Arrival,
 }
 
 impl Happening {
     /// Every kind's name in logs and summaries.
-    pub const KINDS: [&str; 18] = [
+    pub const KINDS: [&str; 20] = [
         "goal",
         "plan",
         "plan_failed",
@@ -120,6 +124,8 @@ impl Happening {
         "gossip",
         "sanction",
         "reflection",
+        "burial",
+        "arrival",
     ];
 
     pub fn kind(&self) -> &'static str {
@@ -146,12 +152,14 @@ impl Happening {
             Self::Gossip { .. } => 15,
             Self::Sanction { .. } => 16,
             Self::Reflection { .. } => 17,
+            Self::Burial => 18,
+            Self::Arrival => 19,
         }
     }
 }
 
 /// Why there is no plan, or why one was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Setback {
     NoPlan(NoPlan),
     /// The stock was gone on arrival.
@@ -170,7 +178,7 @@ pub enum Setback {
 }
 
 /// Why an invitation was turned down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     HasEnough,
     /// They know of an offence that the host has not made good.

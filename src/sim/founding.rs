@@ -21,7 +21,7 @@ use super::physis::{Physis, Reservoir};
 use super::population::VillagerParts;
 use super::rules::Rules;
 use super::status::{Belongings, Duties, Identity, Parents, Pile, Store, Stores};
-use crate::content::{Arises, Exertion, Id, RoleId, Scene, Tick};
+use crate::content::{Arises, Exertion, Id, RoleId, Scene, Seed, Tick};
 use crate::genetics::{Genome, Member, Person, family};
 use crate::settlement::{BuildingId, ObjectId, QuarterId};
 
@@ -46,8 +46,6 @@ pub(super) fn found(
             for (&role, (person, parents)) in roles.iter().zip(breed(scene, first, &roles)) {
                 let id = VillagerId::new(villagers.len());
                 let store = if scene.site.shared_stores { stores.own.len() as u32 } else { id.0 };
-                let side =
-                    scene.seed.named("gait").numbered(id.0.into()).stream().random_range(SIDE);
                 let identity = Identity {
                     id,
                     role,
@@ -55,20 +53,26 @@ pub(super) fn found(
                     home: BuildingId::new(home),
                     store,
                     parents,
-                    side,
+                    conception: conception(scene, id),
+                    side: side(scene, id),
                     person,
                 };
                 let presence = settle_in(&rules, &mut objects, &identity);
-                villagers.push(start_life(&rules, identity, presence));
+                villagers.push(start_life(&rules, identity, presence, Tick(0)));
                 agenda.wake_soon(id);
             }
             let sharing = if scene.site.shared_stores { usize::MAX } else { 1 };
             stores.own.extend(
-                villagers[first..].chunks_mut(sharing).map(|owners| provision(&rules, owners)),
+                villagers[first..]
+                    .chunks_mut(sharing)
+                    .map(|owners| provision(&rules, owners, Tick(0))),
             );
         }
-        let mut granary =
-            Pile::empty(scene, &mut scene.seed.named("granary").numbered(index as u64).stream());
+        let mut granary = Pile::empty(
+            scene,
+            &mut scene.seed.named("granary").numbered(index as u64).stream(),
+            Tick(0),
+        );
         for &(item, count) in &scene.site.granary {
             granary.counts[item.index()] = count * people as u32 / 100;
         }
@@ -77,6 +81,27 @@ pub(super) fn found(
     (0..rules.settlement.objects.len())
         .for_each(|object| await_visit(&rules, &mut agenda, ObjectId::new(object)));
     villagers
+}
+
+pub(super) fn conception(scene: &Scene, id: VillagerId) -> Seed {
+    scene.seed.named("people").numbered(id.0.into())
+}
+
+pub(super) fn side(scene: &Scene, id: VillagerId) -> f32 {
+    scene.seed.named("gait").numbered(id.0.into()).stream().random_range(SIDE)
+}
+
+/// The places to sleep that a household may use.
+pub(super) fn beds(
+    rules: &Rules,
+    quarter: QuarterId,
+    home: BuildingId,
+) -> impl Iterator<Item = ObjectId> {
+    let scene = &rules.scene;
+    (scene.objects.iter())
+        .filter(|(_, kind)| kind.actions.iter().any(|&action| scene.actions[action].asleep))
+        .flat_map(move |(kind, _)| rules.settlement.usable(quarter, home, kind))
+        .map(|&(object, _)| object)
 }
 
 /// The people of one house, whose ids count from `first`.
@@ -88,7 +113,7 @@ fn breed(scene: &Scene, first: usize, roles: &[RoleId]) -> Vec<(Person, Parents)
     oldest_first.sort_by_key(|(_, member)| Reverse(member.age));
     let mut bred = BTreeMap::<usize, (Person, Parents)>::new();
     for (place, Member { sex, age, parents }) in oldest_first {
-        let seed = scene.seed.named("people").numbered((first + place) as u64);
+        let seed = conception(scene, VillagerId::new(first + place));
         let (genome, parents) = match parents {
             Some(couple) => {
                 let [mother, father] = couple.map(|parent| &bred[&parent].0.genome);
@@ -107,17 +132,11 @@ fn breed(scene: &Scene, first: usize, roles: &[RoleId]) -> Vec<(Person, Parents)
 
 /// A run starts at midnight, so people start at a place to sleep if their home has one free.
 fn settle_in(rules: &Rules, objects: &mut Objects, who: &Identity) -> Presence {
-    let (scene, settlement) = (&rules.scene, &rules.settlement);
-    let beds = scene
-        .objects
-        .iter()
-        .filter(|(_, kind)| kind.actions.iter().any(|&action| scene.actions[action].asleep));
-    let free = beds.flat_map(|(kind, _)| settlement.usable(who.quarter, who.home, kind)).find_map(
-        |&(object, _)| {
-            let slot = objects.holders(object).iter().position(Option::is_none)?;
-            Some(Seat { object, slot: slot as u8 })
-        },
-    );
+    let settlement = &rules.settlement;
+    let free = beds(rules, who.quarter, who.home).find_map(|object| {
+        let slot = objects.holders(object).iter().position(Option::is_none)?;
+        Some(Seat { object, slot: slot as u8 })
+    });
     match free {
         Some(seat) => {
             objects.set_holder(seat, Some(who.id));
@@ -127,7 +146,12 @@ fn settle_in(rules: &Rules, objects: &mut Objects, who: &Identity) -> Presence {
     }
 }
 
-fn start_life(rules: &Rules, identity: Identity, presence: Presence) -> VillagerParts {
+pub(super) fn start_life(
+    rules: &Rules,
+    identity: Identity,
+    presence: Presence,
+    now: Tick,
+) -> VillagerParts {
     let (scene, genome) = (&rules.scene, &identity.person.genome);
     let seed = scene.seed.named("start").numbered(identity.id.0.into());
     let reservoirs = scene.needs.iter().map(|(id, need)| {
@@ -135,7 +159,7 @@ fn start_life(rules: &Rules, identity: Identity, presence: Presence) -> Villager
             seed.named(scene.needs.name(id)).stream().random_range(need.start.0..=need.start.1);
         Reservoir::new(need, genome, scene.roles[identity.role].drain_factor(id), level)
     });
-    let mut physis = Physis { since: Tick(0), reservoirs: reservoirs.collect() };
+    let mut physis = Physis { since: now, reservoirs: reservoirs.collect() };
     physis.exert(&Exertion::default());
     // Regular duties start part of the way through, so that they do not all fall due together.
     let mut duties = Duties::default();
@@ -146,7 +170,7 @@ fn start_life(rules: &Rules, identity: Identity, presence: Presence) -> Villager
             .named(scene.norms.name(norm))
             .stream()
             .random_range(terms.seconds / 4..=terms.seconds);
-        duties.impose(norm, Tick(left.into()), None);
+        duties.impose(norm, now + left.into(), None);
     }
     VillagerParts {
         percepts: Percepts::none(scene),
@@ -154,7 +178,7 @@ fn start_life(rules: &Rules, identity: Identity, presence: Presence) -> Villager
         feelings: Feelings::calm(scene, genome),
         beliefs: Beliefs::default(),
         knowledge: Knowledge::at_start(rules, &identity, seed.named("skills")),
-        belongings: Belongings(Pile::empty(scene, &mut seed.stream())),
+        belongings: Belongings(Pile::empty(scene, &mut seed.stream(), now)),
         duties,
         intention: Intention::none(scene),
         presence,
@@ -163,15 +187,15 @@ fn start_life(rules: &Rules, identity: Identity, presence: Presence) -> Villager
 }
 
 /// The store of these people, as full as the first of them drew it to be.
-fn provision(rules: &Rules, owners: &mut [VillagerParts]) -> Store {
+pub(super) fn provision(rules: &Rules, owners: &mut [VillagerParts], now: Tick) -> Store {
     let scene = &rules.scene;
     let mut random = scene.seed.named("store").numbered(owners[0].identity.id.0.into()).stream();
     let appetite = owners.iter().map(|owner| rules.appetite(&owner.physis)).sum();
     let mut store =
-        Store { pile: Pile::empty(scene, &mut random), mouths: owners.len() as u32, appetite };
+        Store { pile: Pile::empty(scene, &mut random, now), mouths: owners.len() as u32, appetite };
     if let Some((need, provisions)) = rules.store_need {
         let staple = owners.iter().find_map(|owner| scene.roles[owner.identity.role].staple);
-        store.restock(scene, staple, provisions, owners[0].physis.level(need, Tick(0)));
+        store.restock(scene, staple, provisions, owners[0].physis.level(need, now));
         for owner in owners {
             owner.physis.reservoirs[need.index()].set_level(store.level(scene, provisions));
         }

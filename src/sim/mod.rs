@@ -6,16 +6,19 @@
 mod actor;
 mod agenda;
 mod behaviour;
+mod breeding;
 mod casting;
 mod cognition;
 mod connector;
 mod edit;
+mod editing;
 mod emotion;
 mod environment;
 mod events;
 mod founding;
 mod housing;
 mod institution;
+mod newcomers;
 mod perception;
 mod physis;
 mod population;
@@ -34,13 +37,15 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 
 pub use behaviour::{Goal, PassedOver, Selector, Step};
+pub use breeding::Breeding;
 pub use cognition::{
     CostedPlan, CostedStep, Explanation, Obstacle, OffenceStage, Quantity, Rejection,
 };
-pub use edit::{Edit, EditError, NeedChange, Who};
+pub use edit::{Edit, EditError, NeedChange, StockChange, Who};
 pub use events::{Event, Happening, Refusal, Setback};
+pub use newcomers::Newcomer;
 pub use reading::ObjectState;
-pub use snapshot::{Snapshot, StateHash};
+pub use snapshot::{Snapshot, State, StateHash};
 pub use tally::{RoleTally, Tally};
 pub use villager::{Body, Doing, NeedState, Villager};
 

@@ -36,6 +36,8 @@ pub(super) struct Roster {
     /// By villager id.
     entities: Vec<Entity>,
     homes: Vec<BuildingId>,
+    /// The living and the dead, by quarter.
+    residents: Vec<Vec<VillagerId>>,
     /// The living, by quarter and role, in id order.
     neighbours: Vec<Vec<Vec<VillagerId>>>,
 }
@@ -55,6 +57,7 @@ pub(super) fn spawn(
         }
         sensor.track(&rules, id, &villager.presence);
         roster.homes.push(home);
+        roster.residents[quarter.index()].push(id);
         roster.entities.push(commands.spawn(villager).id());
     }
 }
@@ -65,6 +68,7 @@ impl Roster {
         Self {
             entities: Vec::new(),
             homes: Vec::new(),
+            residents: vec![Vec::new(); rules.settlement.quarters.len()],
             neighbours: vec![roles; rules.settlement.quarters.len()],
         }
     }
@@ -87,6 +91,10 @@ impl Roster {
 
     pub fn home(&self, id: VillagerId) -> BuildingId {
         self.homes[id.index()]
+    }
+
+    pub fn residents(&self, quarter: QuarterId) -> &[VillagerId] {
+        &self.residents[quarter.index()]
     }
 
     pub fn neighbours(&self, quarter: QuarterId, role: RoleId) -> &[VillagerId] {

@@ -1,19 +1,18 @@
 //! Reading a run, which never changes its state.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::actor::{Activity, AgentReadOnly, Presence};
-use super::cognition::Deliberation;
+use super::actor::{Activity, Presence};
+use super::behaviour::Intention;
 use super::environment::Objects;
 use super::population::Roster;
 use super::rules::Rules;
-use super::status::Stores;
+use super::status::{Belongings, Stores};
 use super::villager::goods;
 use super::{Explanation, Goal, Simulation, Villager, VillagerId};
-use crate::content::{ItemId, NeedId, Scene, Tick};
+use crate::content::{DAY, ItemId, KindId, MINUTE, NeedId, Scene, Tick};
 use crate::settlement::{ObjectId, QuarterId, Settlement};
 
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +25,7 @@ pub struct ObjectState {
 }
 
 impl Simulation {
-    fn rules(&self) -> &Rules {
+    pub(super) fn rules(&self) -> &Rules {
         self.world.resource()
     }
 
@@ -70,21 +69,37 @@ impl Simulation {
         })
     }
 
-    /// The numbers of the villagers who live and stay in one quarter.
-    pub fn residents(&self, quarter: QuarterId) -> Range<u32> {
-        self.settlement().quarters[quarter.index()].residents.clone()
+    /// How many there are, living and dead.
+    pub fn headcount(&self) -> usize {
+        self.world.resource::<Roster>().entities().len()
+    }
+
+    /// Those who live and stay in one quarter, or did, in id order.
+    pub fn residents(&self, quarter: QuarterId) -> impl Iterator<Item = Villager<'_>> {
+        let ids = self.world.resource::<Roster>().residents(quarter);
+        ids.iter().filter_map(|&id| self.villager(id))
     }
 
     /// The share of their living neighbours who hold nothing against a villager.
     pub fn reputation(&self, of: Villager) -> f32 {
-        let neighbours =
-            self.residents(of.identity().quarter).filter_map(|id| self.villager(VillagerId(id)));
+        let neighbours = self.residents(of.quarter());
         let opinions: Vec<_> = neighbours
             .filter(|other| other.is_alive() && other.id() != of.id())
             .map(|other| other.distrusts(of.id()))
             .collect();
         1.0 - opinions.iter().filter(|&&distrusts| distrusts).count() as f32
             / opinions.len().max(1) as f32
+    }
+
+    /// How many there are of each item, in every hand, store and granary.
+    pub fn goods(&self) -> Vec<u64> {
+        let stores = self.world.resource::<Stores>();
+        let hands = self.villagers().map(|one| &one.part::<Belongings>().0);
+        let piles = stores.own.iter().map(|store| &store.pile).chain(&stores.common).chain(hands);
+        piles.fold(vec![0; self.scene().items.len()], |mut sums, pile| {
+            sums.iter_mut().zip(&pile.counts).for_each(|(sum, &count)| *sum += u64::from(count));
+            sums
+        })
     }
 
     /// What is in a quarter's common store.
@@ -95,18 +110,7 @@ impl Simulation {
     /// Why a living villager does what they do, or what they would do about `need` now.
     pub fn explain(&self, id: VillagerId, need: Option<NeedId>) -> Option<Explanation> {
         let villager = self.villager(id).filter(Villager::is_alive)?;
-        let agent = villager
-            .entity
-            .get_components::<AgentReadOnly>()
-            .expect("every villager has every part");
-        let mind = Deliberation {
-            rules: self.rules(),
-            objects: self.world.resource(),
-            stores: self.world.resource(),
-            agent: &agent,
-            now: self.now(),
-        };
-        let mut motives: Vec<_> = mind.motives().collect();
+        let (mut motives, intention) = (villager.motives(), villager.part::<Intention>());
         motives.sort_by(|a, b| b.1.total_cmp(&a.1));
         let goal = need.map(Goal::Need).or(villager.goal()).unwrap_or(Goal::Pastime);
         let intensity = motives
@@ -115,15 +119,34 @@ impl Simulation {
             .map_or(0.0, |&(_, intensity)| intensity);
         // A plan under way was made at the strength that its motive had then.
         let is_under_way = need.is_none() && !matches!(goal, Goal::Meeting(_));
-        let strength =
-            if is_under_way { intensity.max(agent.intention.strength) } else { intensity };
+        let strength = if is_under_way { intensity.max(intention.strength) } else { intensity };
         if let Goal::Meeting(_) = goal {
             motives.insert(
-                motives.partition_point(|&(_, other)| other > agent.intention.strength),
-                (goal, agent.intention.strength),
+                motives.partition_point(|&(_, other)| other > intention.strength),
+                (goal, intention.strength),
             );
         }
-        Some(mind.explain(goal, motives, strength))
+        Some(villager.deliberate(|mind| mind.explain(goal, motives, strength)))
+    }
+
+    /// The mean stock of the objects of a kind, as a share of their capacity; `None` if they have none.
+    pub fn stock_share(&self, kind: KindId) -> Option<f32> {
+        let (objects, capacity) =
+            (self.world.resource::<Objects>(), self.scene().objects[kind].capacity);
+        let all = (0..).map(ObjectId).zip(&self.settlement().objects);
+        let (count, sum) =
+            all.filter(|(_, one)| one.kind == kind).fold((0.0, 0.0), |(count, sum), (id, _)| {
+                (count + 1.0, sum + objects.stock(self.rules(), id, self.now()))
+            });
+        (count * capacity > 0.0).then(|| sum / (count * capacity))
+    }
+
+    /// The next sunrise, to the minute; in a polar day or night, this time tomorrow.
+    pub fn next_dawn(&self) -> Tick {
+        let is_up = |time: u64| self.sun(time as f64).y >= 0.0;
+        let mut minutes = (self.now().0..self.now().0 + DAY).step_by(MINUTE as usize);
+        let night_end = minutes.find(|&time| !is_up(time) && is_up(time + MINUTE));
+        night_end.map_or(self.now() + DAY, |time| Tick(time + MINUTE))
     }
 
     /// When the visit that an object is having will end.

@@ -1,4 +1,4 @@
-//! Everything that stays the same for a whole run: the scene, and what is derived from it.
+//! Everything that only an edit can change: the scene, and what is derived from it.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use super::cognition::Repertoire;
 use super::environment::Sun;
 use super::physis::Physis;
-use super::{SetupError, VillagerId};
+use super::{Goal, SetupError, VillagerId};
 use crate::content::{
     ItemId, NeedId, NormId, Obligation, Provisions, RoleId, Scene, Seed, Stream, Tick,
 };
@@ -16,6 +16,8 @@ use crate::settlement::Settlement;
 #[derive(Resource, Clone)]
 pub(super) struct Rules {
     pub scene: Arc<Scene>,
+    /// As it was before any edit.
+    pub original: Arc<Scene>,
     pub settlement: Arc<Settlement>,
     /// One for each role.
     pub repertoires: Arc<[Repertoire]>,
@@ -43,6 +45,16 @@ pub(super) enum Chance {
 
 impl Rules {
     pub fn new(scene: Arc<Scene>) -> Result<Self, SetupError> {
+        let settlement = Arc::new(Settlement::generate(&scene)?);
+        Self::on(settlement, scene)
+    }
+
+    /// The same site under other rules.
+    pub fn under(&self, scene: Arc<Scene>) -> Result<Self, SetupError> {
+        Ok(Self { original: self.original.clone(), ..Self::on(self.settlement.clone(), scene)? })
+    }
+
+    fn on(settlement: Arc<Settlement>, scene: Arc<Scene>) -> Result<Self, SetupError> {
         let store_need = scene.store_need();
         let perishables = scene.items.iter().filter_map(|(id, item)| {
             let spoils =
@@ -55,13 +67,23 @@ impl Rules {
                 .ids()
                 .map(|role| Repertoire::new(&scene, role))
                 .collect::<Result<_, _>>()?,
-            settlement: Arc::new(Settlement::generate(&scene)?),
+            settlement,
+            original: scene.clone(),
             sun: Arc::new(Sun::new(&scene)),
             perishables: perishables.collect(),
             store_need,
             chance: scene.seed.named("chance"),
             scene,
         })
+    }
+
+    /// Whether the norms leave a role a goal.
+    pub fn is_open_to(&self, role: RoleId, goal: Goal) -> bool {
+        match goal {
+            Goal::Duty(norm) => self.obligations(role).any(|(duty, _)| duty == norm),
+            Goal::Meeting(part) => self.scene.roles[role].can(part),
+            _ => true,
+        }
     }
 
     /// The obligations that bind a role.

@@ -38,7 +38,7 @@ impl Sensor {
     pub fn track(&mut self, rules: &Rules, villager: VillagerId, presence: &Presence) {
         let spot = |position: &Position| Vec4::from((position.point, position.point));
         let area = match &presence.activity {
-            Activity::Dead => None,
+            Activity::Dead | Activity::Buried { .. } => None,
             Activity::Performing { action, .. } if rules.scene.actions[*action].asleep => None,
             Activity::Walking { route, .. } => route
                 .points()
@@ -70,8 +70,7 @@ pub(super) fn sense(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: St
         let Sighting { fact, quarter, position, actor, .. } = sighting;
         let range = stage.rules.scene.facts[fact].range
             * (1.0 - LOST_IN_THE_DARK * stage.rules.sun.darkness(now));
-        for id in stage.rules.settlement.quarters[quarter.index()].residents.clone().map(VillagerId)
-        {
+        for &id in roster.residents(quarter) {
             if Some(id) == actor
                 || stage.sensor.least_distance(id, position.point).is_none_or(|least| least > range)
             {

@@ -22,12 +22,14 @@ use crate::content::Scene;
 /// The settlement is not in it, as the scene's seed makes that again.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Snapshot {
+    original: Arc<Scene>,
     scene: Arc<Scene>,
     state: State,
 }
 
+/// All that changes in a run, apart from its rules.
 #[derive(Clone, Serialize, Deserialize)]
-struct State {
+pub struct State {
     agenda: Agenda,
     villagers: Vec<VillagerParts>,
     objects: Objects,
@@ -48,8 +50,24 @@ impl fmt::Display for StateHash {
     }
 }
 
+impl Snapshot {
+    pub fn new(original: Scene, scene: Scene, state: State) -> Self {
+        Self { original: original.into(), scene: scene.into(), state }
+    }
+}
+
 impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
+        let Rules { original, scene, .. } = self.rules();
+        Snapshot { original: original.clone(), scene: scene.clone(), state: self.state() }
+    }
+
+    /// The scene as it was before any edit.
+    pub fn original_scene(&self) -> &Arc<Scene> {
+        &self.rules().original
+    }
+
+    pub fn state(&self) -> State {
         let villagers = self.villagers().map(|villager| VillagerParts {
             identity: Clone::clone(villager.part()),
             percepts: Clone::clone(villager.part()),
@@ -62,7 +80,7 @@ impl Simulation {
             intention: Clone::clone(villager.part()),
             presence: Clone::clone(villager.part()),
         });
-        let state = State {
+        State {
             agenda: self.world.resource::<Agenda>().clone(),
             stores: self.world.resource::<Stores>().clone(),
             sessions: self.world.resource::<Sessions>().clone(),
@@ -71,18 +89,19 @@ impl Simulation {
             connector: self.world.resource::<Connector>().clone(),
             tally: self.world.resource::<Tally>().clone(),
             edits: self.world.resource::<EditLog>().clone(),
-        };
-        Snapshot { scene: self.scene().clone(), state }
+        }
     }
 
     /// A simulation that continues exactly as the one that the snapshot was taken from.
-    pub fn restore(Snapshot { scene, state }: Snapshot) -> Result<Self, SetupError> {
-        Ok(Self::resume(Rules::new(scene)?, state))
+    pub fn restore(Snapshot { original, scene, state }: Snapshot) -> Result<Self, SetupError> {
+        let mut rules = Rules::new(scene)?;
+        rules.original = original;
+        Ok(Self::resume(rules, state))
     }
 
     /// A copy that runs on by itself. It shares the settlement, so it is quick to make.
     pub fn fork(&self) -> Self {
-        Self::resume(self.world.resource::<Rules>().clone(), self.snapshot().state)
+        Self::resume(self.rules().clone(), self.state())
     }
 
     fn resume(rules: Rules, state: State) -> Self {
@@ -103,7 +122,7 @@ impl Simulation {
     }
 
     pub fn state_hash(&self) -> StateHash {
-        let bytes = postcard::to_stdvec(&self.snapshot().state).expect("the state is plain data");
+        let bytes = postcard::to_stdvec(&self.state()).expect("the state is plain data");
         StateHash(xxh3_64(&bytes))
     }
 }

@@ -62,7 +62,7 @@ impl Tally {
     /// their present activity.
     pub(super) fn add(&mut self, role: RoleId, presence: &Presence, physis: &Physis, now: Tick) {
         let heading = match presence.activity {
-            Activity::Dead => return,
+            Activity::Dead | Activity::Buried { .. } => return,
             Activity::Walking { .. } => TRAVEL,
             Activity::Standing => WAIT,
             Activity::Performing { action, .. } => self.headings[action.index()],
@@ -78,6 +78,11 @@ impl Tally {
 }
 
 impl Simulation {
+    /// The names of the tally's activities.
+    pub fn activities(&self) -> impl Iterator<Item = &str> {
+        self.world.resource::<Tally>().activities.iter().map(String::as_str)
+    }
+
     /// The totals from the start of the run until now.
     pub fn tally(&self) -> Tally {
         let mut tally = self.world.resource::<Tally>().clone();

@@ -3,9 +3,9 @@
 use bevy_ecs::prelude::*;
 use glam::Vec2;
 
-use super::actor::{Activity, Presence};
+use super::actor::{Activity, AgentReadOnly, Presence};
 use super::behaviour::Intention;
-use super::cognition::{Beliefs, Knowledge};
+use super::cognition::{Beliefs, Deliberation, Knowledge};
 use super::emotion::Feelings;
 use super::institution::Sessions;
 use super::physis::Physis;
@@ -16,7 +16,7 @@ use crate::content::{
     ActionId, EmotionId, FounderId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick,
 };
 use crate::genetics::{Genome, Sex};
-use crate::settlement::{BuildingId, ObjectId, Position, Route};
+use crate::settlement::{BuildingId, ObjectId, Position, QuarterId, Route};
 
 #[derive(Clone, Copy)]
 pub struct Villager<'a> {
@@ -46,6 +46,7 @@ pub enum Doing {
         since: Tick,
     },
     Dead,
+    Buried,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +106,10 @@ impl<'a> Villager<'a> {
         self.identity().person.age
     }
 
+    pub fn quarter(&self) -> QuarterId {
+        self.identity().quarter
+    }
+
     pub fn home(&self) -> BuildingId {
         self.identity().home
     }
@@ -126,6 +131,13 @@ impl<'a> Villager<'a> {
         self.part::<Physis>().level(need, self.now)
     }
 
+    /// Of each need that their role has.
+    pub fn levels(&self) -> impl Iterator<Item = (NeedId, f32)> + use<'a> {
+        let (physis, now) = (self.part::<Physis>(), self.now);
+        let had = self.rules.scene.needs.ids().filter(|&need| !physis.reservoir(need).is_absent);
+        had.map(move |need| (need, physis.level(need, now)))
+    }
+
     pub fn need(&self, need: NeedId) -> NeedState {
         let physis = self.part::<Physis>();
         let reservoir = physis.reservoir(need);
@@ -140,6 +152,17 @@ impl<'a> Villager<'a> {
             is_absent: reservoir.is_absent,
             intensity: physis.intensity(&self.rules.scene, need, self.now),
         }
+    }
+
+    /// The intensity of each motive that is stirring.
+    pub fn motives(&self) -> Vec<(Goal, f32)> {
+        self.deliberate(|mind| mind.motives().collect())
+    }
+
+    pub(super) fn deliberate<T>(&self, think: impl FnOnce(&Deliberation) -> T) -> T {
+        let agent = self.entity.get_components::<AgentReadOnly>().expect("a villager is whole");
+        let (objects, stores) = (self.world.resource(), self.world.resource());
+        think(&Deliberation { rules: self.rules, objects, stores, agent: &agent, now: self.now })
     }
 
     pub fn goal(&self) -> Option<Goal> {
@@ -226,6 +249,7 @@ impl<'a> Villager<'a> {
             }
             Activity::Performing { action, since, .. } => Doing::Performing { action, since },
             Activity::Dead => Doing::Dead,
+            Activity::Buried { .. } => Doing::Buried,
         };
         Body { position, facing, doing }
     }

@@ -24,8 +24,7 @@ const DAY_SECONDS: f64 = 86_400.0;
 const WIND_PERIOD: f32 = 10_000.0;
 
 pub fn plugin(app: &mut App) {
-    let size = app.world().resource::<Quality>().shadow_size();
-    app.insert_resource(DirectionalLightShadowMap { size })
+    app.add_systems(Update, size_shadows.run_if(resource_changed::<Quality>))
         .init_resource::<Daylight>()
         .add_systems(Startup, raise_sky)
         .add_systems(
@@ -138,6 +137,10 @@ fn follow_hour(
         star_turn: ((village.seconds() / DAY_SECONDS).fract() * TAU) as f32,
         ..default()
     };
+}
+
+fn size_shadows(mut map: ResMut<DirectionalLightShadowMap>, quality: Res<Quality>) {
+    map.size = quality.shadow_size();
 }
 
 fn fit_shadows(

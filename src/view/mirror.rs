@@ -2,22 +2,20 @@
 
 use bevy::{
     camera::RenderTarget,
-    core_pipeline::tonemapping::{DebandDither, Tonemapping},
     light::{
         Cascades, ShadowFilteringMethod,
         SimulationLightSystems::{UpdateDirectionalLightCascades, UpdateLightFrusta},
-        cluster::ClusterConfig,
     },
     prelude::*,
-    render::{render_resource::TextureFormat, view::NoIndirectDrawing},
+    render::render_resource::TextureFormat,
 };
 
 use super::{
     Eye, Quality, ViewSystems, Village,
+    camera::{MainCamera, plain_camera},
     daylight::Daylight,
     materials::{Materials, SceneMaterial, Water},
     noise::ramp,
-    visitor::MainCamera,
 };
 use crate::settlement::WATER_LEVEL;
 
@@ -29,14 +27,12 @@ const SIZE: UVec2 = UVec2::new(1536, 640);
 const RANGE: (f32, f32) = (20.0, 30.0);
 
 pub fn plugin(app: &mut App) {
-    if *app.world().resource::<Quality>() != Quality::Low {
-        app.add_systems(Startup, spawn)
-            .add_systems(Update, follow.in_set(ViewSystems::Show))
-            .add_systems(
-                PostUpdate,
-                forgo_shadows.after(UpdateDirectionalLightCascades).before(UpdateLightFrusta),
-            );
-    }
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, follow.in_set(ViewSystems::Show))
+        .add_systems(
+            PostUpdate,
+            forgo_shadows.after(UpdateDirectionalLightCascades).before(UpdateLightFrusta),
+        );
 }
 
 #[derive(Component)]
@@ -55,21 +51,18 @@ fn spawn(
     }
     commands.spawn((
         Mirror,
-        Camera3d::default(),
-        Camera { order: -1, ..default() },
+        plain_camera(),
+        Camera { order: -1, is_active: false, ..default() },
         RenderTarget::Image(picture.into()),
-        Tonemapping::None,
-        DebandDither::Disabled,
-        ClusterConfig::Single,
-        NoIndirectDrawing,
         Msaa::Off,
         ShadowFilteringMethod::Hardware2x2,
     ));
 }
 
-/// Bevy would draw every shadow map again for this camera, and ripples hide their lack.
-fn forgo_shadows(mirror: Single<Entity, With<Mirror>>, mut light: Single<&mut Cascades>) {
-    light.cascades.entry(*mirror).and_modify(Vec::clear);
+/// Bevy would draw every shadow map again for each other camera. Ripples hide their lack.
+fn forgo_shadows(main: Single<Entity, With<MainCamera>>, mut light: Single<&mut Cascades>) {
+    let others = light.cascades.iter_mut().filter(|(camera, _)| **camera != *main);
+    others.for_each(|(_, cascades)| cascades.clear());
 }
 
 /// The camera stays upright, so that no triangle is turned over; its picture is read upside down.
@@ -79,11 +72,12 @@ fn follow(
     mut daylight: ResMut<Daylight>,
     village: Res<Village>,
     eye: Res<Eye>,
+    quality: Res<Quality>,
 ) {
     let ((mut place, mut lens, mut camera), (main_place, main_lens)) = (mirror.into_inner(), *main);
     let shore = village.simulation.settlement().terrain.shore_distance(eye.position.xz());
-    daylight.mirrored =
-        ramp(RANGE.1, RANGE.0, shore - 4.0 * eye.altitude) * f32::from(!eye.indoors);
+    daylight.mirrored = ramp(RANGE.1, RANGE.0, shore - 4.0 * eye.altitude)
+        * f32::from(!eye.indoors && *quality != Quality::Low);
     camera.is_active = daylight.mirrored > 0.0;
     let flip = Vec3::new(1.0, -1.0, 1.0);
     *place = Transform::from_translation(eye.position.with_y(2.0 * WATER_LEVEL - eye.position.y))

@@ -1,9 +1,9 @@
-//! The village in three dimensions. It reads the model and advances its clock, and changes nothing
-//! else in it.
+//! The village in three dimensions. It reads the model and advances its clock; only edits change
+//! anything else in it.
 
 pub mod animals;
 pub mod booth;
-mod controls;
+mod camera;
 mod daylight;
 pub mod figure;
 mod finishes;
@@ -12,12 +12,16 @@ mod grid;
 mod lamps;
 mod land;
 mod lettering;
+mod loading;
 mod looks;
 mod materials;
 mod mirror;
 mod noise;
 pub mod people;
+mod picking;
 mod plants;
+pub mod portraits;
+mod preferences;
 mod quality;
 mod residents;
 mod sight;
@@ -25,7 +29,6 @@ mod sketch;
 mod town;
 mod viewpoints;
 mod village;
-mod visitor;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -37,27 +40,33 @@ use bevy::{
 };
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 
+pub use camera::{Eye, MainCamera, Outlook, Pointer, Pose, Rig, Steering, Visitor, is_typing};
+pub use loading::Loading;
 pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
+pub use picking::Pointed;
+pub use preferences::Preferences;
 pub use quality::{Adapter, Quality};
+pub use residents::Guides;
+pub use sight::{clearance, is_in_sight};
 pub use town::Reading;
-pub use viewpoints::{ViewError, Viewpoint};
-pub use village::{Pace, Playback, Selection, Village};
-pub use visitor::Visitor;
+pub use viewpoints::{ViewError, Viewpoint, first_moment};
+pub use village::{Notice, Pace, Playback, Selection, Village, is_resettled};
 
-use crate::sim::Simulation;
+use crate::run::Run;
 use animals::Bestiary;
 use figure::Figure;
 use people::Headcount;
-pub use visitor::Eye;
 
 /// The phases of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ViewSystems {
-    /// Keys and mouse move the visitor.
+    /// Keys and mouse are read.
     Control,
+    /// A tour sets the camera and the clock.
+    Direct,
     /// The model runs on.
     Advance,
-    /// The camera follows the visitor.
+    /// The camera moves.
     Look,
     /// Land and quarters are built or dropped by their distance.
     Stream,
@@ -70,7 +79,7 @@ pub enum ViewSystems {
 
 /// What any picture is made from.
 pub struct Setting {
-    pub simulation: Simulation,
+    pub run: Run,
     pub looks: Looks,
     pub figure: Figure,
     pub bestiary: Bestiary,
@@ -82,7 +91,7 @@ impl Setting {
     /// Adds the sky, the light, a camera and the means to draw `headcount` people.
     fn install(self, app: &mut App, target: RenderTarget, headcount: Headcount) {
         use ViewSystems::*;
-        app.insert_resource(Village::new(self.simulation))
+        app.insert_resource(Village::new(self.run))
             .insert_resource(self.looks)
             .insert_resource(self.figure)
             .insert_resource(self.bestiary)
@@ -92,7 +101,10 @@ impl Setting {
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .init_resource::<Eye>()
             .init_schedule(EguiPrimaryContextPass)
-            .configure_sets(Update, (Control, Advance, Look, Stream, Show, Animate, Light).chain())
+            .configure_sets(
+                Update,
+                (Control, Direct, Advance, Look, Stream, Show, Animate, Light).chain(),
+            )
             .add_plugins((
                 EguiPlugin::default(),
                 lettering::plugin,
@@ -102,7 +114,7 @@ impl Setting {
                 people::plugin,
                 animals::drawing_plugin,
             ));
-        visitor::spawn_camera(app.world_mut(), target);
+        camera::spawn_camera(app.world_mut(), target);
     }
 }
 
@@ -122,10 +134,10 @@ pub struct Opening {
 impl Opening {
     /// The first half of installing it: the materials, the sky and the land.
     pub fn install_land(self, app: &mut App, target: RenderTarget) {
-        let headcount = Headcount(self.setting.simulation.scene().population as usize);
+        let headcount = Headcount::with_room_for(self.setting.run.simulation.headcount());
         self.setting.install(app, target, headcount);
         app.insert_resource(self.visitor).insert_resource(self.selection).add_plugins((
-            visitor::plugin,
+            camera::plugin,
             land::plugin,
             mirror::plugin,
         ));
@@ -146,7 +158,7 @@ impl Spectacle for Opening {
         self.install_land(app, target);
         Self::install_village(app);
         if is_window {
-            app.add_plugins(controls::plugin);
+            app.add_plugins((camera::controls_plugin, picking::plugin, loading::plugin));
         }
     }
 }

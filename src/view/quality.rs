@@ -1,8 +1,9 @@
 //! How much is drawn, and how finely.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 pub enum Quality {
     Low,
     Medium,

@@ -122,7 +122,7 @@ fn the_edit_log_repeats_a_run() {
         );
     }
     let mut replay = paper(&[]);
-    for &(time, edit) in visit.edit_log() {
+    for (time, edit) in visit.edit_log().to_vec() {
         replay.advance_to(time);
         replay.edit(edit).unwrap();
     }

@@ -42,6 +42,10 @@ pub(in crate::sim) enum Activity {
         until: Option<Tick>,
     },
     Dead,
+    /// In this plot of their quarter's graveyard.
+    Buried {
+        plot: u32,
+    },
 }
 
 impl Activity {
@@ -49,7 +53,7 @@ impl Activity {
         match *self {
             Self::Walking { until, .. } => Some(until),
             Self::Performing { until, .. } => until,
-            Self::Standing | Self::Dead => None,
+            Self::Standing | Self::Dead | Self::Buried { .. } => None,
         }
     }
 }
@@ -67,7 +71,7 @@ impl Presence {
     }
 
     pub fn is_alive(&self) -> bool {
-        !matches!(self.activity, Activity::Dead)
+        !matches!(self.activity, Activity::Dead | Activity::Buried { .. })
     }
 
     /// Position, facing and metres walked at a time that may fall between ticks.

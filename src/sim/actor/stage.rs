@@ -94,7 +94,7 @@ impl Stage<'_> {
             Activity::Performing { action, .. } => {
                 agent.physis.exert(&scene.actions[action].exertion)
             }
-            Activity::Dead => {
+            Activity::Dead | Activity::Buried { .. } => {
                 agent.physis.reservoirs.iter_mut().for_each(|reservoir| reservoir.rate = 0.0)
             }
         }

@@ -188,7 +188,7 @@ impl Stage<'_> {
         self.set_activity(agent, Activity::Standing);
     }
 
-    pub(super) fn abandon_plan(&mut self, agent: &mut AgentItem) {
+    pub fn abandon_plan(&mut self, agent: &mut AgentItem) {
         self.halt(agent);
         self.leave_session(agent);
         agent.intention.drop_plan();

@@ -69,6 +69,10 @@ impl Deliberation<'_, '_, '_> {
         let action = &scene.actions[invitation.action];
         let owned =
             |item| agent.belongings.0.count(item) + self.stores.of(agent.identity).share(item);
+        // A norm may have come into force since they were asked.
+        if !self.rules.is_open_to(agent.identity.role, Goal::Meeting(invitation.action)) {
+            return Err(Refusal::CannotDeliver);
+        }
         if action.is_trade && agent.beliefs.distrusts(invitation.host, self.now) {
             return Err(Refusal::Distrust);
         }

@@ -86,7 +86,7 @@ impl Repertoire {
         let duties = scene
             .norms
             .iter()
-            .filter(|(_, norm)| norm.obligation().is_some() && role.is_among(&norm.roles));
+            .filter(|(_, norm)| norm.obligation().is_some() && role.is_bound_by(norm));
         let others = duties.map(|(norm, _)| Goal::Duty(norm)).chain([Goal::Pastime]).chain(parts);
         Ok(Self {
             needs: scene

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::content::Tick;
+use crate::content::{Id, Tick};
 use crate::settlement::ObjectId;
 use crate::sim::VillagerId;
 use crate::sim::rules::Rules;
@@ -27,7 +27,7 @@ pub(in crate::sim) struct Objects(Vec<State>);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct State {
-    /// The stock as it was at `since`; it has been regrowing from then on.
+    /// The stock as it was at `since`; it regrows from then on. In a drought that is still to come.
     stock: f32,
     since: Tick,
     holders: Box<[Option<VillagerId>]>,
@@ -62,9 +62,21 @@ impl Objects {
         let stock = self.stock(rules, object, now) - units;
         if stock >= 0.0 {
             let state = &mut self.0[object.index()];
-            (state.stock, state.since) = (stock, now);
+            (state.stock, state.since) = (stock, now.max(state.since));
         }
         stock >= 0.0
+    }
+
+    pub fn set_stock(&mut self, object: ObjectId, units: f32, regrows_from: Tick) {
+        let state = &mut self.0[object.index()];
+        (state.stock, state.since) = (units, regrows_from);
+    }
+
+    /// Brings every stock up to date, so that the rates of regrowth can change.
+    pub fn settle(&mut self, rules: &Rules, now: Tick) {
+        for object in (0..self.0.len()).map(ObjectId::new) {
+            self.draw(rules, object, 0.0, now);
+        }
     }
 
     pub fn is_visited(&self, object: ObjectId) -> bool {

@@ -9,6 +9,7 @@ pub(super) use reservoir::Reservoir;
 
 use super::actor::{Agent, Stage};
 use super::population::Roster;
+use super::status::{bequeath, bury};
 use super::{Happening, Refusal};
 use crate::content::{Exertion, NeedId, Scene, Tick};
 
@@ -112,7 +113,9 @@ impl Physis {
 pub(super) fn update(mut agents: Query<Agent>, mut roster: ResMut<Roster>, mut stage: Stage) {
     let now = stage.now();
     for turn in 0..stage.agenda.due().len() {
-        let Some(mut agent) = roster.living(&mut agents, stage.agenda.due()[turn]) else {
+        let id = stage.agenda.due()[turn];
+        let Some(mut agent) = roster.living(&mut agents, id) else {
+            bury(&mut agents, &roster, &mut stage, id);
             continue;
         };
         stage.wear_goods(&mut agent);
@@ -124,6 +127,7 @@ pub(super) fn update(mut agents: Query<Agent>, mut roster: ResMut<Roster>, mut s
             stage.die(&mut agent);
             stage.emit(agent.identity, Happening::Death(need));
             roster.strike_off(agent.identity);
+            bequeath(&mut agents, &roster, &mut stage, id);
         }
     }
 }

@@ -33,7 +33,8 @@ pub(in crate::sim) struct Reservoir {
     /// The scene's drain or an edit's, before the factor of genes and role.
     pub drain: f32,
     pub critical: f32,
-    satisfied: f32,
+    /// As the scene or an edit gave it; [`Self::satisfied`] is what counts.
+    pub satisfied: f32,
     pub drain_factor: f32,
     pub motive_factor: f32,
     pub cue_factor: f32,
@@ -50,7 +51,7 @@ fn days(seconds: u64) -> f32 {
 impl Reservoir {
     pub fn new(need: &Need, genome: &Genome, role_factor: f32, level: f32) -> Self {
         let is_absent = role_factor == 0.0;
-        Self {
+        let mut reservoir = Self {
             flow: need.flow,
             level: need.flow.bound(if is_absent { 1.0 } else { level }),
             deprivation: 0.0,
@@ -64,12 +65,21 @@ impl Reservoir {
             drain: need.drain,
             critical: need.critical,
             satisfied: need.satisfied,
-            drain_factor: genome.factor(need.drain_gene) * role_factor,
-            motive_factor: genome.factor(need.motive_gene),
-            cue_factor: genome.factor(need.cue_gene),
+            drain_factor: 1.0,
+            motive_factor: 1.0,
+            cue_factor: 1.0,
             measures_store: need.provisions.is_some(),
             is_absent,
-        }
+        };
+        reservoir.express(need, genome, role_factor);
+        reservoir
+    }
+
+    /// Takes its constants from the genes.
+    pub fn express(&mut self, need: &Need, genome: &Genome, role_factor: f32) {
+        self.drain_factor = genome.factor(need.drain_gene) * role_factor;
+        self.motive_factor = genome.factor(need.motive_gene);
+        self.cue_factor = genome.factor(need.cue_gene);
     }
 
     /// This villager's drain, in reservoirs a day.

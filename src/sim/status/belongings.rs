@@ -27,12 +27,8 @@ pub(super) fn draw_luck(random: &mut Stream) -> f32 {
 }
 
 impl Pile {
-    pub fn empty(scene: &Scene, random: &mut Stream) -> Self {
-        Self {
-            counts: vec![0; scene.items.len()].into(),
-            luck: draw_luck(random),
-            worn_until: Tick(0),
-        }
+    pub fn empty(scene: &Scene, random: &mut Stream, now: Tick) -> Self {
+        Self { counts: vec![0; scene.items.len()].into(), luck: draw_luck(random), worn_until: now }
     }
 
     pub fn count(&self, item: ItemId) -> u32 {

@@ -2,6 +2,7 @@
 
 mod belongings;
 mod duties;
+mod estate;
 mod stores;
 mod wear;
 
@@ -10,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use belongings::{Belongings, Pile};
 pub(super) use duties::Duties;
+pub(super) use estate::{bequeath, bury};
 pub(super) use stores::{Store, Stores};
 
 use super::VillagerId;
-use crate::content::{FounderId, RoleId};
+use crate::content::{FounderId, RoleId, Seed};
 use crate::genetics::Person;
 use crate::settlement::{BuildingId, QuarterId};
 
@@ -26,6 +28,8 @@ pub(super) struct Identity {
     /// The index of their own store, or their household's.
     pub store: u32,
     pub parents: Parents,
+    /// Decides what they took from their parents.
+    pub conception: Seed,
     /// How far to the right of corners they walk, in metres.
     pub side: f32,
     pub person: Person,

@@ -27,7 +27,7 @@ pub use memory::Memory;
 pub use sculpture::Sculpture;
 pub(super) use {sculpture::ATTRIBUTES, stations::at_slot};
 
-use super::{Eye, LooksError, Quality, ViewSystems, Village};
+use super::{Eye, LooksError, Quality, ViewSystems, Village, village::is_revised};
 use crate::{settlement::Quarter, sim::Simulation};
 
 /// Metres from a quarter's middle, at low quality, within which it has animals.
@@ -36,13 +36,13 @@ const NEAR: f32 = 260.0;
 /// Fills the village with animals.
 pub(super) fn plugin(app: &mut App) {
     draw::sculpt_all(app.world_mut());
-    let quarters = &app.world().resource::<Village>().simulation.settlement().quarters;
-    let faunas = Faunas(quarters.iter().map(|_| None).collect());
-    app.insert_resource(faunas).add_systems(Update, gather.in_set(ViewSystems::Show));
+    let forget = (|mut faunas: ResMut<Faunas>| faunas.0.clear()).run_if(is_revised);
+    app.init_resource::<Faunas>()
+        .add_systems(Update, (forget, gather).chain().in_set(ViewSystems::Show));
 }
 
 /// For each quarter, worked out when first seen from near.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(super) struct Faunas(Vec<Option<(Fauna, Memory)>>);
 
 /// Where a quarter's grazing animals stand at the model's present tick, and their heights in metres.
@@ -65,6 +65,7 @@ pub(super) fn gather(
     let simulation = &village.simulation;
     let may_see = |centre, radius| draw::may_see(centre, radius, &eye, *quality);
     cast.0.clear();
+    faunas.0.resize_with(simulation.settlement().quarters.len(), || None);
     for (quarter, fauna) in simulation.settlement().quarters.iter().zip(&mut faunas.0) {
         if quarter.centre.distance(eye.position.xz()) < NEAR * quality.reach().sqrt() {
             let (fauna, memory) =

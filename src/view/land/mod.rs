@@ -11,7 +11,9 @@ use std::collections::BTreeMap;
 use bevy::{camera::visibility::RenderLayers, light::NotShadowCaster, prelude::*};
 use rayon::prelude::*;
 
-use super::{Eye, Quality, ViewSystems, Village, materials::Materials, mirror::WATER_LAYER};
+use super::{
+    Eye, Quality, ViewSystems, Village, is_resettled, materials::Materials, mirror::WATER_LAYER,
+};
 use crate::settlement::WATER_LEVEL;
 use cover::Cover;
 use tile::Tile;
@@ -25,10 +27,13 @@ const SURROUND: i32 = 2;
 const SLACK: f32 = 3.0;
 
 pub fn plugin(app: &mut App) {
-    let simulation = &app.world().resource::<Village>().simulation;
-    let cover = Cover::new(simulation.settlement().clone(), simulation.scene().seed);
-    app.insert_resource(Land { cover, tiles: BTreeMap::new(), chosen_from: Vec3::MAX })
-        .add_systems(Update, lay_tiles.in_set(ViewSystems::Stream));
+    let land = Land::new(app.world().resource());
+    let is_outdated =
+        is_resettled.or_eager(|quality: Res<Quality>| quality.is_changed() && !quality.is_added());
+    app.insert_resource(land).add_systems(
+        Update,
+        (clear.run_if(is_outdated), lay_tiles).chain().in_set(ViewSystems::Stream),
+    );
 }
 
 #[derive(Resource)]
@@ -39,11 +44,22 @@ pub struct Land {
 }
 
 impl Land {
+    fn new(village: &Village) -> Self {
+        let simulation = &village.simulation;
+        let cover = Cover::new(simulation.settlement().clone(), simulation.scene().seed);
+        Self { cover, tiles: BTreeMap::new(), chosen_from: Vec3::MAX }
+    }
+
     /// The metres by which a levee or a marsh raises someone over the model's ground.
     pub fn rise(&self, point: Vec2) -> f32 {
         let ground = self.cover.terrain().height(point);
         self.cover.height(point, 0).max(ground.min(WATER_LEVEL)) - ground
     }
+}
+
+fn clear(mut commands: Commands, mut land: ResMut<Land>, village: Res<Village>) {
+    land.tiles.values().for_each(|&tile| commands.entity(tile).despawn());
+    *land = Land::new(&village);
 }
 
 /// Splits each tile that is near for its size.

@@ -4,9 +4,11 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{Activity, Appearance, Cue, Gait};
 use crate::view::{
-    Looks,
+    Looks, Village,
     figure::{Bone, Figure, Frame, Skeleton, limb::dual_quaternion},
     looks::{PoseId, Stance},
+    materials::{Materials, SceneMaterial, Skin},
+    portraits::Portraits,
     sketch::INDOORS,
 };
 
@@ -16,6 +18,9 @@ const MOST_DRAWN: usize = 32_768;
 /// The moments in a loop at which distant people are seen, and the most such poses in a frame.
 const MOMENTS: f32 = 24.0;
 const MOST_SHARED: usize = 2048;
+
+/// An openness that `person.wgsl` takes for a light of its own.
+const FLOODLIT: f32 = 2.0;
 
 /// Sixteen bytes, which is what the shader reads at a time.
 type Row = [u32; 4];
@@ -31,7 +36,30 @@ const BONE_ROWS: usize = 2;
 #[derive(Resource, Clone, Copy)]
 pub struct Headcount(pub usize);
 
+/// Enlarges the buffer when the village has outgrown it, and binds it to the material again.
+pub fn make_room(
+    mut headcount: ResMut<Headcount>,
+    mut skins: ResMut<Assets<SceneMaterial<Skin>>>,
+    mut frames_left: Local<u8>,
+    (village, materials): (Res<Village>, Res<Materials>),
+) {
+    let people = village.simulation.headcount();
+    if people + Portraits::MOST > headcount.0 {
+        // The new buffer may reach the renderer a frame after the material.
+        (*headcount, *frames_left) = (Headcount::with_room_for(people), 2);
+    }
+    if let Some(left) = frames_left.checked_sub(1) {
+        *frames_left = left;
+        skins.get_mut(&materials.skin).into_iter().for_each(|mut skin| skin.mirror = None);
+    }
+}
+
 impl Headcount {
+    /// With some to spare, for newcomers and portraits.
+    pub fn with_room_for(people: usize) -> Self {
+        Self(people + 32)
+    }
+
     fn rows(self) -> usize {
         let at_most = |most: usize| self.0.clamp(1, most);
         at_most(MOST_DRAWN) * COLOUR_ROWS
@@ -137,7 +165,11 @@ impl Crowd {
     }
 
     fn add_colours(&mut self, cue: &Cue, appearance: &Appearance, bones: u32) -> u32 {
-        let openness = if cue.indoors { INDOORS } else { 1.0 };
+        let openness = match (cue.is_floodlit, cue.indoors) {
+            (true, _) => FLOODLIT,
+            (_, true) => INDOORS,
+            _ => 1.0,
+        };
         let [skin, hair, cloth, trim, wrap, iris] = appearance.colours;
         self.rows.extend([[bones, openness.to_bits(), skin, hair], [cloth, trim, wrap, iris]]);
         (self.rows.len() - COLOUR_ROWS) as u32

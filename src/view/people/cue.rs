@@ -26,6 +26,8 @@ pub struct Cue {
     /// Metres of rise for each metre east and south.
     pub slope: Vec2,
     pub indoors: bool,
+    /// Lit for a portrait, whatever the hour.
+    pub is_floodlit: bool,
     pub activity: Activity,
     /// Their own time, so that a row of workers does not move as one.
     pub seconds: f64,
@@ -48,6 +50,7 @@ impl Cue {
             facing,
             slope: Vec2::ZERO,
             indoors: false,
+            is_floodlit: false,
             activity,
             seconds,
             holding: Holding::default(),

@@ -3,9 +3,9 @@
 use rand::RngExt;
 
 use crate::{
-    content::{Founder, RoleId, Scene, Seed},
+    content::{Founder, Id, RoleId, Scene, Seed},
     genetics::{Genome, Sex},
-    sim::{Simulation, Villager, VillagerId},
+    sim::{Newcomer, Simulation, Villager, VillagerId},
     view::{
         figure::{Outfit, Wardrobe},
         noise::ramp,
@@ -15,7 +15,7 @@ use crate::{
 /// The age at which founders are drawn.
 const PRIME: u8 = 30;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Likeness {
     pub genome: Genome,
     pub sex: Sex,
@@ -28,6 +28,10 @@ pub struct Likeness {
     pub taste: Seed,
     /// Those before them in their house, whom they try not to look like.
     pub housemates: Vec<Likeness>,
+}
+
+fn taste(scene: &Scene, id: VillagerId) -> Seed {
+    scene.seed.named("taste").numbered(id.0.into())
 }
 
 impl Likeness {
@@ -49,7 +53,21 @@ impl Likeness {
             age: villager.age(),
             role: Some(villager.role()),
             standing: years.midpoint(house.stream().random()),
-            taste: scene.seed.named("taste").numbered(villager.id().0.into()),
+            taste: taste(scene, villager.id()),
+            housemates: Vec::new(),
+        }
+    }
+
+    /// As they would look on joining the village next.
+    pub fn of_newcomer(newcomer: &Newcomer, simulation: &Simulation) -> Self {
+        let id = VillagerId::new(simulation.headcount());
+        Self {
+            genome: newcomer.person.genome.clone(),
+            sex: newcomer.person.sex,
+            age: newcomer.person.age,
+            role: Some(newcomer.role),
+            standing: 0.25,
+            taste: taste(simulation.scene(), id),
             housemates: Vec::new(),
         }
     }

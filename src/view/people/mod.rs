@@ -23,6 +23,7 @@ use bevy::{
 
 pub use appearance::Appearance;
 pub use crowd::Headcount;
+pub(super) use crowd::make_room;
 pub use cue::{Activity, Cue, Holding};
 pub use gait::Gait;
 pub use likeness::Likeness;

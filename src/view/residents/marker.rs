@@ -2,7 +2,7 @@
 
 use bevy::{light::NotShadowCaster, prelude::*};
 
-use super::Resident;
+use super::{Guides, Resident};
 use crate::view::{
     Eye, Selection,
     finishes::Finish,
@@ -38,11 +38,13 @@ pub fn hover(
     marker: Single<(&mut Transform, &mut Visibility), With<Marker>>,
     actors: Query<(&Resident, &Actor)>,
     selection: Res<Selection>,
+    guides: Res<Guides>,
     eye: Res<Eye>,
 ) {
     let (mut transform, mut visibility) = marker.into_inner();
     let selected = selection
         .0
+        .filter(|_| guides.are_shown)
         .and_then(|id| actors.iter().find(|(resident, _)| resident.0 == id)?.1.outline());
     visibility.set_if_neq(if selected.is_some() {
         Visibility::Inherited

@@ -4,23 +4,23 @@
 
 mod company;
 mod detour;
+mod itinerary;
 mod marker;
 mod repertoire;
-
-use std::ops::Range;
 
 use bevy::prelude::*;
 
 pub(super) use repertoire::Repertoire;
 
 use super::{
-    Eye, Looks, Quality, ViewSystems, Village, animals,
+    Eye, Looks, Outlook, Quality, Rig, Selection, ViewSystems, Village, animals,
     figure::{Figure, Level},
+    is_resettled,
     noise::ramp,
     people::{self, Activity, Actor, Appearance, Cue, Holding, Likeness},
 };
 use crate::{
-    settlement::{Position, Settlement, Surface},
+    settlement::{Position, QuarterId, Settlement, Surface},
     sim::{Doing, Simulation, Villager, VillagerId},
 };
 
@@ -29,12 +29,29 @@ const PERSONAL_SPACE: f32 = 0.35;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Repertoire>()
+        .init_resource::<Guides>()
         .add_systems(Startup, marker::spawn)
+        .add_systems(
+            Update,
+            relearn.run_if(is_resettled).after(ViewSystems::Direct).before(ViewSystems::Look),
+        )
+        .add_systems(Update, (people::make_room, itinerary::trace).in_set(ViewSystems::Show))
         .add_systems(
             Update,
             (cue, company::mingle.after(animals::gather)).chain().in_set(ViewSystems::Show),
         )
         .add_systems(Update, marker::hover.in_set(ViewSystems::Light));
+}
+
+/// The marker over the selected villager, and their plan on the ground.
+#[derive(Resource, Default)]
+pub struct Guides {
+    pub are_shown: bool,
+}
+
+fn relearn(world: &mut World) {
+    let repertoire = Repertoire::from_world(world);
+    world.insert_resource(repertoire);
 }
 
 #[derive(Component)]
@@ -44,11 +61,11 @@ pub struct Resident(pub VillagerId);
 pub fn spawn(
     parent: &mut ChildSpawnerCommands,
     simulation: &Simulation,
-    residents: Range<u32>,
+    quarter: QuarterId,
     figure: &Figure,
 ) {
     let scene = simulation.scene();
-    for villager in residents.filter_map(|id| simulation.villager(VillagerId(id))) {
+    for villager in simulation.residents(quarter) {
         let appearance = Appearance::new(&Likeness::of(&villager, simulation), scene, figure);
         parent.spawn((Resident(villager.id()), Actor::new(appearance)));
     }
@@ -61,7 +78,9 @@ fn cue(
     looks: Res<Looks>,
     eye: Res<Eye>,
     quality: Res<Quality>,
+    (rig, selection): (Res<Rig>, Res<Selection>),
 ) {
+    let inhabited = selection.0.filter(|_| rig.outlook() == Outlook::Eyes);
     let settlement = village.simulation.settlement();
     let speed = village.simulation.scene().walking_speed() * village.compression() as f32;
     for (&Resident(id), mut actor) in &mut residents {
@@ -72,6 +91,7 @@ fn cue(
             let level = people::level_at(feet, &eye, *quality)?;
             let is_distant = level >= Level::DISTANT;
             if indoors && is_distant
+                || inhabited == Some(id)
                 || (feet + Vec3::Y * 1.3).distance(eye.position) < PERSONAL_SPACE
             {
                 return None;
@@ -81,6 +101,7 @@ fn cue(
                 Doing::Walking { metres, pace } => Activity::Moving { metres, speed: speed * pace },
                 Doing::Performing { action, .. } => Activity::Posed(repertoire.pose(action)),
                 Doing::Dead => Activity::Posed(repertoire.dead),
+                Doing::Buried => return None,
             };
             let own = f64::from(id.0) * 0.618;
             let seconds =
@@ -104,7 +125,7 @@ fn show_state(cue: &mut Cue, who: &Villager, doing: Doing, repertoire: &Repertoi
             Holding::carrying(items().filter_map(|item| repertoire.carried(item)), looks)
         }
         Doing::Performing { action, .. } => Holding::using(repertoire.prop(action)),
-        Doing::Dead => return,
+        Doing::Dead | Doing::Buried => return,
     };
     cue.adorned = repertoire.worn(items());
     let felt = repertoire.feelings.iter().map(|&(emotion, face)| (face, who.feeling(emotion)));

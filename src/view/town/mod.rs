@@ -16,12 +16,17 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::{
-    Eye, Quality, ViewSystems, Village, figure::Figure, materials::Materials, residents,
+    Eye, Quality, ViewSystems, Village,
+    figure::Figure,
+    is_resettled,
+    materials::Materials,
+    residents::{self, Resident},
     sketch::Sketch,
+    village::is_revised,
 };
 use crate::{
-    content::Form,
-    settlement::{Building, Quarter},
+    content::{Form, Id},
+    settlement::{Building, QuarterId},
 };
 pub use awnings::booth;
 pub use reading::Reading;
@@ -35,7 +40,18 @@ const SLACK: f32 = 25.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Built>()
-        .add_systems(Update, (build_quarters, objects::model).chain().in_set(ViewSystems::Stream))
+        .add_systems(
+            Update,
+            (
+                raze.run_if(is_resettled),
+                repeople.run_if(is_revised),
+                build_quarters,
+                objects::dig_graves,
+                objects::model,
+            )
+                .chain()
+                .in_set(ViewSystems::Stream),
+        )
         .add_systems(Update, objects::show_state.in_set(ViewSystems::Show));
 }
 
@@ -71,6 +87,25 @@ struct Workshop<'a> {
     village: &'a Village,
 }
 
+fn raze(mut commands: Commands, mut built: ResMut<Built>) {
+    for (_, root) in std::mem::take(&mut built.0).into_values() {
+        commands.entity(root).despawn();
+    }
+}
+
+fn repeople(
+    mut commands: Commands,
+    people: Query<Entity, Or<(With<Resident>, With<objects::Grave>)>>,
+    (built, village, figure): (Res<Built>, Res<Village>, Res<Figure>),
+) {
+    people.iter().for_each(|entity| commands.entity(entity).despawn());
+    for (&index, &(_, root)) in built.0.iter().filter(|(_, built)| built.0 == Presence::Whole) {
+        commands.entity(root).with_children(|parent| {
+            residents::spawn(parent, &village.simulation, QuarterId::new(index), &figure);
+        });
+    }
+}
+
 fn build_quarters(
     mut commands: Commands,
     mut built: ResMut<Built>,
@@ -95,7 +130,9 @@ fn build_quarters(
         }
         if wanted != Presence::Absent {
             let mut root = commands.spawn((Transform::IDENTITY, Visibility::Inherited));
-            root.with_children(|parent| build(parent, quarter, wanted, &mut workshop));
+            root.with_children(|parent| {
+                build(parent, QuarterId::new(index), wanted, &mut workshop)
+            });
             built.0.insert(index, (wanted, root.id()));
         }
     }
@@ -103,15 +140,16 @@ fn build_quarters(
 
 fn build(
     parent: &mut ChildSpawnerCommands,
-    quarter: &Quarter,
+    id: QuarterId,
     presence: Presence,
     workshop: &mut Workshop,
 ) {
     let simulation = &workshop.village.simulation;
+    let quarter = &simulation.settlement().quarters[id.index()];
     let buildings = &simulation.settlement().buildings[quarter.buildings.clone()];
     let sketches: Vec<Sketch> = if presence == Presence::Whole {
         objects::spawn(parent, quarter, workshop);
-        residents::spawn(parent, simulation, quarter.residents.clone(), workshop.figure);
+        residents::spawn(parent, simulation, id, workshop.figure);
         for glow in buildings.iter().filter(|one| one.is_home()).flat_map(house::openings) {
             parent.spawn((glow, Visibility::Inherited));
         }

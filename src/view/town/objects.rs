@@ -3,16 +3,22 @@
 use bevy::{light::NotShadowCaster, prelude::*};
 use rayon::prelude::*;
 
-use super::{Reading, Workshop, clutter, yards};
+use super::{
+    Reading, Workshop,
+    clutter::{self, Placed},
+    yards,
+};
 use crate::{
     content::Id,
     settlement::{ObjectId, Position, Quarter, Settlement, Surface},
+    sim::{Body, Doing},
     view::{
         Eye, Looks, Quality, Village,
         daylight::Daylight,
         lamps::{Glow, Source},
         looks::{Fineness, Model, Showing, Site},
         materials::Materials,
+        residents::Resident,
         sketch::INDOORS,
     },
 };
@@ -63,20 +69,44 @@ pub fn spawn(parent: &mut ChildSpawnerCommands, quarter: &Quarter, workshop: &Wo
         }
     });
     let scenery = [clutter::scatter(settlement, quarter), yards::scatter(settlement, quarter)];
-    let scenery = scenery.into_iter().flatten().map(|(shape, position, facing)| Thing {
-        object: None,
-        shape: shape.into(),
-        position,
-        facing,
-        half: Vec2::ONE,
-        fineness: None,
-    });
+    let scenery = scenery.into_iter().flatten().map(Thing::scenery);
     for thing in objects.chain(scenery) {
         parent.spawn((thing, Transform::IDENTITY, Visibility::Inherited));
     }
 }
 
+#[derive(Component)]
+pub struct Grave;
+
+/// Puts a grave in the place of each resident who has been buried.
+pub fn dig_graves(
+    mut commands: Commands,
+    residents: Query<(Entity, &Resident, &ChildOf)>,
+    village: Res<Village>,
+) {
+    for (entity, resident, quarter) in &residents {
+        let dead = village.simulation.villager(resident.0).filter(|one| !one.is_alive());
+        let body = dead.map(|one| one.body(village.seconds()));
+        if let Some(Body { position, facing, doing: Doing::Buried }) = body {
+            let grave = (Grave, Thing::scenery(("grave", position, facing)), quarter.clone());
+            commands.spawn((grave, Transform::IDENTITY, Visibility::Inherited));
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
 impl Thing {
+    fn scenery((shape, position, facing): Placed) -> Self {
+        Self {
+            object: None,
+            shape: shape.into(),
+            position,
+            facing,
+            half: Vec2::ONE,
+            fineness: None,
+        }
+    }
+
     fn is_indoors(&self) -> bool {
         matches!(self.position.surface, Surface::Room(..))
     }

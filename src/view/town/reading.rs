@@ -1,9 +1,11 @@
 //! Reads from the model what an object's look follows: its use, its stock and the goods in store.
 
+use smallvec::SmallVec;
+
 use crate::{
     content::ItemId,
     settlement::{ObjectId, Surface},
-    sim::{Simulation, VillagerId},
+    sim::Simulation,
     view::looks::{Condition, Goods},
 };
 
@@ -22,18 +24,16 @@ impl Reading<'_> {
             Surface::Ground | Surface::Platform(_) => None,
         };
         let is_shared = self.simulation.scene().site.shared_stores;
-        let (mut total, mut homes, mut last_home) = (0, 0, None);
-        // Housemates are numbered one after another.
+        let (mut total, mut homes) = (0, SmallVec::<[_; 32]>::new());
         let residents = self.simulation.residents(object.quarter);
-        for resident in residents.filter_map(|id| self.simulation.villager(VillagerId(id))) {
-            let home = resident.home();
-            let is_first = last_home.replace(home) != Some(home);
-            if house.is_none_or(|house| house == home) && (is_first || !is_shared) {
+        for resident in residents.filter(|one| house.is_none_or(|house| house == one.home())) {
+            let is_first = !homes.iter().rev().any(|&home| home == resident.home());
+            homes.extend(is_first.then(|| resident.home()));
+            if is_first || !is_shared {
                 total += count_of(item, resident.stored());
-                homes += u32::from(is_first);
             }
         }
-        total as f32 / homes.max(1) as f32
+        total as f32 / homes.len().max(1) as f32
     }
 }
 

@@ -9,17 +9,16 @@ use std::{f32::consts::TAU, str::FromStr};
 use bevy::prelude::*;
 use indexmap::IndexSet;
 
-use super::{Visitor, sight::is_in_sight, visitor::EYE_HEIGHT};
+use super::{Pose, Visitor, camera::EYE_HEIGHT, sight::is_in_sight};
 use crate::{
-    content::Id,
-    settlement::{BuildingId, Position, Settlement, Surface},
+    content::Tick,
+    settlement::{Building, Settlement},
     sim::{Simulation, VillagerId},
 };
+pub use moment::first_moment;
 use scout::Scout;
 
 const GENERAL_VIEWS: [&str; 4] = ["aerial", "lane", "interior", "night"];
-/// The farthest that a camera may be placed from the origin, in metres.
-const FARTHEST: f32 = 100_000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Viewpoint {
@@ -42,11 +41,18 @@ pub enum ViewError {
     #[error("a villager is named by number, as in villager:12")]
     BadId,
     #[error("there is no villager {id}; the {population} villagers count from 0")]
-    NoSuchVillager { id: usize, population: u32 },
+    NoSuchVillager { id: usize, population: usize },
     #[error(
-        "a camera is five numbers, x,y,z,yaw,pitch, each within {FARTHEST} of 0, with the pitch from -90 to 90"
+        "a camera is five numbers, x,y,z,yaw,pitch, each within {} of 0, with the pitch from -90 to 90",
+        Viewpoint::FARTHEST
     )]
     BadCamera,
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self::Named("lane".into())
+    }
 }
 
 impl FromStr for Viewpoint {
@@ -62,8 +68,9 @@ impl FromStr for Viewpoint {
         if !text.contains(',') {
             return Ok(Self::Named(text.into()));
         }
-        let number =
-            |part: &str| part.trim().parse().ok().filter(|value: &f32| value.abs() <= FARTHEST);
+        let number = |part: &str| {
+            part.trim().parse().ok().filter(|value: &f32| value.abs() <= Self::FARTHEST)
+        };
         match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
             Some(&[x, y, z, yaw, pitch]) if pitch.abs() <= 90.0 => {
                 Ok(Self::Camera { eye: Vec3::new(x, y, z), yaw, pitch })
@@ -74,80 +81,85 @@ impl FromStr for Viewpoint {
 }
 
 impl Viewpoint {
+    /// The farthest that a camera may be placed from the origin, in metres.
+    pub const FARTHEST: f32 = 100_000.0;
+
     pub fn is_nocturnal(&self) -> bool {
         matches!(self, Self::Named(name) if name == "night")
     }
 
-    /// Runs on, for some hours at most, until people are busy where a named view looks.
-    pub fn await_callers(&self, simulation: &mut Simulation) {
-        if let Self::Named(name) = self {
-            moment::await_life(name, simulation);
+    /// When people are next busy where it looks; now, if they will not be for hours.
+    pub fn moment(&self, simulation: &Simulation) -> Tick {
+        let named = if let Self::Named(name) = self { Some(name) } else { None };
+        named.and_then(|name| moment::liveliest(name, simulation)).unwrap_or(simulation.now())
+    }
+
+    /// Whether the village has such a view. It is quicker than finding it.
+    pub fn check(&self, simulation: &Simulation) -> Result<(), ViewError> {
+        match self {
+            Self::Villager(id) if simulation.villager(*id).is_none() => {
+                Err(ViewError::NoSuchVillager {
+                    id: id.index(),
+                    population: simulation.headcount(),
+                })
+            }
+            Self::Named(name) => {
+                let site = &simulation.scene().site;
+                let buildings =
+                    shared_buildings(simulation).map(|one| site.buildings.name(one.kind));
+                let known: IndexSet<_> = GENERAL_VIEWS
+                    .into_iter()
+                    .chain(site.districts.names())
+                    .chain(buildings)
+                    .collect();
+                if known.contains(name.as_str()) {
+                    return Ok(());
+                }
+                Err(ViewError::Unknown {
+                    name: name.clone(),
+                    known: Vec::from_iter(known).join(", "),
+                })
+            }
+            _ => Ok(()),
         }
     }
 
     pub fn find(&self, simulation: &Simulation) -> Result<Visitor, ViewError> {
-        let scene = simulation.scene();
+        self.check(simulation)?;
         let name = match *self {
             Self::Named(ref name) => name.as_str(),
-            Self::Villager(id) => {
-                let missing =
-                    ViewError::NoSuchVillager { id: id.index(), population: scene.population };
-                return beside(simulation, id).ok_or(missing);
-            }
+            Self::Villager(id) => return Ok(beside(simulation, id).expect("it was checked")),
             Self::Camera { eye, yaw, pitch } => {
                 return Ok(placed(simulation.settlement(), eye, yaw, pitch));
             }
         };
-        let scout = Scout::new(simulation);
+        let (scout, site) = (Scout::new(simulation), &simulation.scene().site);
+        let named =
+            || shared_buildings(simulation).filter(|one| site.buildings.name(one.kind) == name);
         let found = match name {
             "aerial" => None,
             "lane" => scout.lane(),
             "interior" => scout.interior(),
             "night" => scout.rooftop(),
-            _ => {
-                let (site, quarter) = (&scene.site, scout.quarter);
-                let others =
-                    &simulation.settlement().buildings[quarter.homes.end..quarter.buildings.end];
-                let named = || others.iter().filter(|one| site.buildings.name(one.kind) == name);
-                let district =
-                    quarter.districts.iter().find(|one| site.districts.name(one.id) == name);
-                if named().next().is_some() {
-                    scout.front(named())
-                } else if let Some(district) = district {
-                    scout.district(district)
-                } else {
-                    let buildings = others.iter().map(|one| site.buildings.name(one.kind));
-                    let known: IndexSet<_> = GENERAL_VIEWS
-                        .into_iter()
-                        .chain(site.districts.names())
-                        .chain(buildings)
-                        .collect();
-                    return Err(ViewError::Unknown {
-                        name: name.into(),
-                        known: Vec::from_iter(known).join(", "),
-                    });
-                }
-            }
+            _ if named().next().is_some() => scout.front(named()),
+            _ => (scout.quarter.districts.iter())
+                .find(|one| site.districts.name(one.id) == name)
+                .and_then(|district| scout.district(district)),
         };
         Ok(found.unwrap_or_else(|| scout.aerial()))
     }
 }
 
+/// Those of the first quarter that are nobody's home.
+fn shared_buildings(simulation: &Simulation) -> impl Iterator<Item = &Building> {
+    let settlement = simulation.settlement();
+    let quarter = &settlement.quarters[0];
+    settlement.buildings[quarter.homes.end..quarter.buildings.end].iter()
+}
+
+/// With angles in degrees.
 fn placed(settlement: &Settlement, eye: Vec3, yaw: f32, pitch: f32) -> Visitor {
-    let point = eye.xz();
-    let mut buildings = (0..).map(BuildingId::new).zip(&settlement.buildings);
-    let within = buildings.find_map(|(id, building)| {
-        // Anyone whose eyes are under the roof is indoors.
-        let feet = if eye.y > building.roof { building.roof } else { building.floor };
-        building.surface_at(id, point, feet)
-    });
-    let position = Position { point, surface: within.unwrap_or(Surface::Ground) };
-    Visitor {
-        position,
-        yaw: yaw.to_radians(),
-        pitch: pitch.to_radians(),
-        eye_height: eye.y - settlement.locate(position).y,
-    }
+    Visitor::at(settlement, Pose { eye, yaw: yaw.to_radians(), pitch: pitch.to_radians() })
 }
 
 /// Where to stand to watch a villager: ahead and to one side, where walls and neighbours allow.
@@ -158,8 +170,8 @@ pub(super) fn beside(simulation: &Simulation, id: VillagerId) -> Option<Visitor>
     let middle = settlement.locate(body.position) + Vec3::Y * 0.85;
     let neighbours: Vec<_> = simulation
         .residents(settlement.quarter_at(body.position.point))
-        .filter(|&other| other != id.0)
-        .filter_map(|other| Some(simulation.villager(VillagerId(other))?.body(now).position.point))
+        .filter(|other| other.id() != id)
+        .map(|other| other.body(now).position.point)
         .collect();
     let quarter = &settlement.quarters[settlement.quarter_at(body.position.point).index()];
     let cores: Vec<_> = settlement.objects[quarter.objects.clone()]

@@ -10,8 +10,8 @@ use crate::{
     content::{Id, KindId, ObjectKind, Placement},
     settlement::{Building, BuildingId, District, Position, Rect, Surface, WATER_LEVEL},
     view::{
-        Visitor, daylight::moon_opposite, noise::ramp, sight::is_in_sight, sketch::lift,
-        town::booth, visitor::EYE_HEIGHT,
+        Visitor, camera::EYE_HEIGHT, daylight::moon_opposite, noise::ramp, sight::is_in_sight,
+        sketch::lift, town::booth,
     },
 };
 

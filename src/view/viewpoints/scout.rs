@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::compass;
 use crate::{
     content::{Id, KindId, Layout, Scene},
-    settlement::{ObjectId, Position, Quarter, Settlement, Surface},
-    sim::{Doing, Simulation, VillagerId},
+    settlement::{ObjectId, Position, Quarter, QuarterId, Settlement, Surface},
+    sim::{Doing, Simulation},
     view::{Visitor, animals, noise::ramp, sight::is_in_sight, sketch::lift},
 };
 
@@ -173,7 +173,7 @@ pub fn people(simulation: &Simulation) -> Vec<Subject> {
     let (settlement, now) = (simulation.settlement(), simulation.now().0 as f64);
     let quarter = &settlement.quarters[0];
     let objects = &settlement.objects[quarter.objects.clone()];
-    let villagers = quarter.residents.clone().filter_map(|id| simulation.villager(VillagerId(id)));
+    let villagers = simulation.residents(QuarterId(0)).filter(|one| one.is_alive());
     let people = villagers.map(|villager| {
         let body = villager.body(now);
         let mut used = objects.iter().filter(|object| {

@@ -1,0 +1,60 @@
+//! A shot's title and caption, over the picture.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align, Color32, FontId, Painter, text::LayoutJob},
+};
+
+use super::Director;
+use crate::{
+    report::{narrate, spoken},
+    view::{Selection, Village},
+};
+
+/// Seconds over which a title comes and goes.
+const FADE: f32 = 0.6;
+const INK: Color32 = Color32::from_rgb(246, 236, 212);
+
+pub fn write(
+    mut contexts: EguiContexts,
+    (director, village, selection): (Res<Director>, Res<Village>, Res<Selection>),
+) -> Result {
+    let Some((shot, elapsed)) = director.shot() else { return Ok(()) };
+    let context = contexts.ctx_mut()?;
+    let mut painter =
+        context.layer_painter(egui::LayerId::new(egui::Order::Foreground, "titles".into()));
+    let (screen, simulation) = (context.content_rect(), &village.simulation);
+    // The panel says what it leaves free.
+    let free = context
+        .data(|data| data.get_temp(egui::Id::new(super::super::FREE_AREA)))
+        .unwrap_or(screen);
+    let filled = |words: &str| {
+        let words = words.replace("{time}", &simulation.now().time_of_day().to_string());
+        selection.0.and_then(|id| simulation.villager(id)).map_or(words.clone(), |one| {
+            (words.replace("{doing}", &narrate(simulation, one)))
+                .replace("{role}", &spoken(simulation.scene().roles.name(one.role())))
+                .replace("{name}", one.name())
+        })
+    };
+    let unit = screen.height() / 100.0;
+    let foot = free.center_bottom() - egui::vec2(0.0, 4.0 * unit);
+    inscribe(&painter, &filled(&shot.caption), (3.6 * unit).max(11.0), foot, free.width());
+    painter.set_opacity(((elapsed + 0.2).min(shot.seconds - elapsed) / FADE).clamp(0.0, 1.0));
+    let head = free.center_top() + egui::vec2(0.0, 0.3 * free.height());
+    inscribe(&painter, &filled(&shot.title), 9.0 * unit, head, free.width());
+    Ok(())
+}
+
+/// Centred lines on a dark tablet, whose foot is at `foot`.
+fn inscribe(painter: &Painter, words: &str, size: f32, foot: egui::Pos2, width: f32) {
+    if words.is_empty() {
+        return;
+    }
+    let job = LayoutJob::simple(words.into(), FontId::proportional(size), INK, 0.86 * width);
+    let lines = painter.layout_job(LayoutJob { halign: Align::Center, ..job });
+    let top = foot - egui::vec2(0.0, lines.size().y);
+    let tablet = lines.rect.translate(top.to_vec2()).expand2(egui::vec2(0.6, 0.25) * size);
+    painter.rect_filled(tablet, 0.25 * size, Color32::from_rgb(38, 30, 23).gamma_multiply(0.72));
+    painter.galley(top, lines, INK);
+}

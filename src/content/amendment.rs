@@ -1,0 +1,69 @@
+//! Changes to a scene that is already loaded, and the scene written out again.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use super::diagnostics::{SceneError, Source};
+use super::files::assemble;
+use super::printing::quoted;
+use super::scene::{Scene, read_tree};
+use super::tree::{Node, Shape};
+
+/// One value to lay over a scene, as the RON of a scene that has nothing else.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Amendment(String);
+
+impl Amendment {
+    /// `value` is written as RON.
+    pub fn new(keys: &[&str], value: impl Display) -> Self {
+        let nest = |inner, key: &&str| format!("{{{}: {inner}}}", quoted(key));
+        Self(keys.iter().rfold(value.to_string(), nest))
+    }
+}
+
+fn parse(name: &str, text: &str) -> Result<Node, SceneError> {
+    Ok(Node::parse(Rc::new(Source::new(name.into(), text.into())), 0)?)
+}
+
+impl Scene {
+    /// Reads what [`Self::to_ron`] wrote. Errors blame a file of this `name`.
+    pub fn from_ron(name: &str, text: &str) -> Result<Self, SceneError> {
+        read_tree(parse(name, text)?)
+    }
+
+    /// One file that needs no other: the rules as they were read, with the present seed and
+    /// population.
+    pub fn to_ron(&self) -> String {
+        self.tree(&[]).expect("it was written from a tree").to_ron(0)
+    }
+
+    /// Read again from [`Self::to_ron`] with these laid over it, so every check applies.
+    pub fn amended(&self, amendments: &[Amendment]) -> Result<Self, SceneError> {
+        read_tree(self.tree(amendments)?)
+    }
+
+    /// A file that extends the scene `base`, and says only what differs from it.
+    pub fn to_ron_extending(&self, base: &str) -> Result<String, SceneError> {
+        let mut older = assemble(base, &[])?;
+        older.prune();
+        let mut file = parse("the export", &format!("(extends: {})", quoted(base)))?;
+        if let (Shape::Record { entries, .. }, Some(Shape::Record { entries: changes, .. })) =
+            (&mut file.shape, self.tree(&[])?.beyond(&older).map(|changes| changes.shape))
+        {
+            entries.extend(changes);
+        }
+        Ok(file.to_ron(0))
+    }
+
+    fn tree(&self, amendments: &[Amendment]) -> Result<Node, SceneError> {
+        let mut tree = parse("the rules", &self.text)?;
+        let own = [
+            Amendment::new(&["seed"], self.seed.0),
+            Amendment::new(&["population"], self.population),
+        ];
+        for Amendment(text) in own.iter().chain(amendments) {
+            tree.merge(parse("the change", text)?);
+        }
+        Ok(tree)
+    }
+}

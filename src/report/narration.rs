@@ -1,0 +1,149 @@
+//! Plain sentences for a visitor. Each is what follows a villager's name.
+
+use super::wording::spoken;
+use crate::planner::NoPlan;
+use crate::sim::{
+    Doing, Edit, Goal, Happening, NeedChange, OffenceStage, Setback, Simulation, StockChange,
+    Villager, VillagerId, Who,
+};
+
+fn name_of(simulation: &Simulation, id: VillagerId) -> &str {
+    simulation.villager(id).map_or("someone", |one| one.name())
+}
+
+/// With a capital letter.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// What someone is doing and why: "is hungry, so is on the way to catch fish".
+pub fn narrate(simulation: &Simulation, one: Villager) -> String {
+    let scene = simulation.scene();
+    let doing = one.body(simulation.now().0 as f64).doing;
+    let partner = one.partner().map(|id| name_of(simulation, id));
+    let why = match (doing, one.goal()) {
+        (Doing::Dead, _) => return "has died".into(),
+        (Doing::Buried, _) => return "lies buried here".into(),
+        (_, Some(Goal::Need(need))) => match scene.needs[need].lack.as_str() {
+            "" => format!("needs {}", spoken(scene.needs.name(need))),
+            lack => lack.into(),
+        },
+        (_, Some(Goal::Emotion(emotion))) => {
+            format!("feels {}", spoken(scene.emotions.name(emotion)))
+        }
+        (_, Some(Goal::Duty(norm))) => format!("has a duty of {}", spoken(scene.norms.name(norm))),
+        (_, Some(Goal::Meeting(_))) => format!("was asked by {}", partner.unwrap_or("a neighbour")),
+        (_, Some(Goal::Pastime) | None) => "has nothing pressing".into(),
+    };
+    let Some(step) = one.plan().1.first() else { return why };
+    let deed = &scene.actions[step.action].label;
+    let is_host = !matches!(one.goal(), Some(Goal::Meeting(_)));
+    let with = partner.filter(|_| is_host).map_or(String::new(), |name| format!(" with {name}"));
+    match doing {
+        Doing::Walking { .. } => format!("{why}, so is on the way to {deed}{with}"),
+        Doing::Standing if partner.is_some() => format!("{why}, so is waiting to {deed}{with}"),
+        _ => format!("{why}, so is here to {deed}{with}"),
+    }
+}
+
+/// What happened to someone: "gave Alu 2 fish". `None` for the model's own book-keeping.
+pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
+    let scene = simulation.scene();
+    let name = |id| name_of(simulation, id);
+    let norm = |id| spoken(scene.norms.name(id));
+    let place = |id| spoken(scene.objects.name(simulation.settlement().object(id).kind));
+    let offence = |culprit, id, stage| match stage {
+        OffenceStage::Open => format!("{} broke the norm of {}", name(culprit), norm(id)),
+        OffenceStage::Judged => format!("{} was judged for {}", name(culprit), norm(id)),
+        OffenceStage::Repaid => format!("{} made amends for {}", name(culprit), norm(id)),
+    };
+    Some(match *what {
+        Happening::Action(step) => format!("went to {}", scene.actions[step.action].label),
+        Happening::PlanFailed { goal, cause } => match cause {
+            Setback::NoPlan(NoPlan::Impossible | NoPlan::OutOfBudget) => {
+                format!("could find no way to see to {}", spoken(goal.name(scene)))
+            }
+            Setback::Exhausted(object) => format!("found nothing left at the {}", place(object)),
+            Setback::Crowded(object) => format!("found no room at the {}", place(object)),
+            Setback::Missing(item) => format!("found the {} gone", spoken(scene.items.name(item))),
+            Setback::StoreFull => "found the store full".into(),
+            Setback::NoPartner => "asked around, but nobody would come".into(),
+            Setback::TimedOut(_) => "missed a meeting".into(),
+            Setback::PartnerLeft(other) => format!("was left alone by {}", name(other)),
+        },
+        Happening::Trade { item, count, partner } => {
+            format!("gave {} {count} {}", name(partner), spoken(scene.items.name(item)))
+        }
+        Happening::Emotion { emotion, cause, .. } => format!(
+            "felt {} at the {}",
+            spoken(scene.emotions.name(emotion)),
+            spoken(scene.facts.name(cause))
+        ),
+        Happening::Violation { norm: id, action: Some(_) } => {
+            format!("broke the norm of {}", norm(id))
+        }
+        Happening::Violation { norm: id, action: None } => {
+            format!("failed in the duty of {}", norm(id))
+        }
+        Happening::Kept(id) => format!("did the duty of {}", norm(id)),
+        Happening::Witness { norm, culprit, stage } => {
+            format!("saw that {}", offence(culprit, norm, stage))
+        }
+        Happening::Gossip { norm, culprit, stage, from } => {
+            format!("heard from {} that {}", name(from), offence(culprit, norm, stage))
+        }
+        Happening::Sanction { norm: id, judge } => {
+            format!("was judged by {} for {}", name(judge), norm(id))
+        }
+        Happening::Reflection { .. } => "thought over what went wrong today".into(),
+        Happening::Death(need) => format!("died of {}", spoken(scene.needs.name(need))),
+        Happening::Burial => "was buried".into(),
+        Happening::Arrival => "came to live here".into(),
+        _ => return None,
+    })
+}
+
+/// A whole phrase: "hunger of everyone: level 0.00".
+pub fn describe_edit(simulation: &Simulation, edit: &Edit) -> String {
+    let scene = simulation.scene();
+    match *edit {
+        Edit::Need { who, need, change } => {
+            let whose = match who {
+                Who::Villager(id) => name_of(simulation, id).into(),
+                Who::Role(role) => format!("each {}", spoken(scene.roles.name(role))),
+                Who::Everyone => "everyone".into(),
+            };
+            let (what, value) = match change {
+                NeedChange::Level(value) => ("level", value),
+                NeedChange::Drain(value) => ("drain", value),
+                NeedChange::Critical(value) => ("critical mark", value),
+                NeedChange::Satisfied(value) => ("satisfied mark", value),
+            };
+            format!("{} of {whose}: {what} {value:.2}", spoken(scene.needs.name(need)))
+        }
+        Edit::Stock { kind, change } => {
+            let kind = spoken(scene.objects.name(kind));
+            match change {
+                StockChange::Level(share) => format!("{kind}: {:.0}% stocked", 100.0 * share),
+                StockChange::Regrowth(units) => format!("{kind}: regrows {units:.1} a day"),
+            }
+        }
+        Edit::Norm { norm, is_in_force } => {
+            let state = if is_in_force { "in force" } else { "lifted" };
+            format!("the norm of {}: {state}", spoken(scene.norms.name(norm)))
+        }
+        Edit::Incident(id) => spoken(scene.incidents.name(id)),
+        Edit::Arrival { role, count, .. } => {
+            format!("{count} more: {}", spoken(scene.roles.name(role)))
+        }
+        Edit::Birth { parents: [mother, father], .. } => {
+            format!(
+                "a child of {} and {}",
+                name_of(simulation, mother),
+                name_of(simulation, father)
+            )
+        }
+        Edit::Breed(_) => "the village bred again".into(),
+    }
+}

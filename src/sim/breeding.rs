@@ -1,0 +1,122 @@
+//! Breeding a living village again, from other founders or by other rules.
+
+use std::cmp::Reverse;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::actor::{Agent, Stage};
+use super::population::Roster;
+use super::status::{Identity, Parents};
+use super::{Simulation, VillagerId};
+use crate::content::{Amendment, Crossover, FounderId, GeneId, Genetics, Id};
+use crate::genetics::Genome;
+
+/// The part of a scene's genetics that can be edited.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Breeding {
+    /// For each founder, the value that they show of each gene.
+    founders: Vec<Vec<f32>>,
+    pub crossover: Crossover,
+    pub mutation_rate: f32,
+    pub mutation_strength: f32,
+}
+
+impl Breeding {
+    pub fn of(rules: &Genetics) -> Self {
+        let shown = |founder| {
+            let genome = Genome::of(founder);
+            rules.genes.ids().map(|gene| genome.value(gene)).collect()
+        };
+        Self {
+            founders: rules.founders.iter().map(|(_, founder)| shown(founder)).collect(),
+            crossover: rules.crossover,
+            mutation_rate: rules.mutation_rate,
+            mutation_strength: rules.mutation_strength,
+        }
+    }
+
+    pub fn gene(&self, founder: FounderId, gene: GeneId) -> f32 {
+        self.founders[founder.index()][gene.index()]
+    }
+
+    /// Linked genes go along with it, and it goes no farther than its own link allows.
+    pub fn set_gene(&mut self, rules: &Genetics, founder: FounderId, gene: GeneId, value: f32) {
+        let values = &mut self.founders[founder.index()];
+        values[gene.index()] = value.clamp(rules.genes[gene].low, rules.genes[gene].high);
+        for link in &rules.links {
+            let [low, high] = link.range(&rules.genes[link.gene], values[link.follows.index()]);
+            values[link.gene.index()] = values[link.gene.index()].clamp(low, high);
+        }
+    }
+
+    pub fn genome(&self, rules: &Genetics, founder: FounderId) -> Genome {
+        Genome::of(&rules.founders[founder]).showing(&self.founders[founder.index()])
+    }
+
+    pub(super) fn fits(&self, rules: &Genetics) -> bool {
+        self.founders.len() == rules.founders.len()
+            && self.founders.iter().all(|values| values.len() == rules.genes.len())
+    }
+
+    pub(super) fn amendments(&self, rules: &Genetics) -> Vec<Amendment> {
+        let mut amendments = vec![
+            Amendment::new(&["genetics", "crossover"], format_args!("{:?}", self.crossover)),
+            Amendment::new(&["genetics", "mutation_rate"], self.mutation_rate),
+            Amendment::new(&["genetics", "mutation_strength"], self.mutation_strength),
+        ];
+        let present = Self::of(rules);
+        for (founder, name) in rules.founders.ids().zip(rules.founders.names()) {
+            for (gene, key) in rules.genes.ids().zip(rules.genes.names()) {
+                let value = self.gene(founder, gene);
+                if value != present.gene(founder, gene) {
+                    let keys = ["genetics", "founders", name, "genes", key];
+                    amendments.push(Amendment::new(&keys, value));
+                }
+            }
+        }
+        amendments
+    }
+}
+
+impl Simulation {
+    /// Each is conceived as before, so a scene with these rules founds the very same people.
+    pub(super) fn breed_again(&mut self) {
+        let scene = self.scene().clone();
+        let mut parents_first: Vec<_> = self.villagers().map(|one| (one.id(), one.age())).collect();
+        parents_first
+            .sort_by_key(|&(id, age)| (id.0.saturating_add(1).max(scene.population), Reverse(age)));
+        for (id, _) in parents_first {
+            let entity = |id| self.world.resource::<Roster>().entity(id);
+            let identity = |id| self.world.get::<Identity>(entity(id)).expect("a villager");
+            let Identity { parents, conception, .. } = *identity(id);
+            let genome = match parents {
+                Parents::Founders(_) => Genome::from_founders(&scene.genetics, conception).0,
+                Parents::Villagers(couple) => {
+                    let [mother, father] = couple.map(|parent| &identity(parent).person.genome);
+                    Genome::breed(&scene.genetics, mother, father, conception)
+                }
+            };
+            let entity = entity(id);
+            self.world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
+        }
+        self.apply(express_genes, ());
+    }
+}
+
+fn express_genes(In(()): In<()>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
+    let (scene, now) = (stage.rules.scene.clone(), stage.now());
+    for id in (0..roster.entities().len()).map(VillagerId::new) {
+        let Some(mut agent) = roster.living(&mut agents, id) else { continue };
+        let (genome, role) = (&agent.identity.person.genome, &scene.roles[agent.identity.role]);
+        stage.settle(&mut agent);
+        stage.count_mouth(&agent, -1);
+        for (reservoir, (id, need)) in agent.physis.reservoirs.iter_mut().zip(scene.needs.iter()) {
+            reservoir.express(need, genome, role.drain_factor(id));
+        }
+        agent.feelings.express(&scene, genome, now);
+        stage.count_mouth(&agent, 1);
+        stage.set_flows(&mut agent);
+        stage.agenda.wake_soon(id);
+    }
+}

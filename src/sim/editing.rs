@@ -1,0 +1,172 @@
+//! What each edit does to a running village.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::actor::{self, Agent, AgentItem, Stage};
+use super::agenda::Agenda;
+use super::environment::Objects;
+use super::population::Roster;
+use super::{
+    Edit, EditError, Happening, NeedChange, Simulation, StockChange, VillagerId, Who, sensor,
+};
+use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId};
+use crate::settlement::ObjectId;
+
+impl Simulation {
+    /// Changes rules that leave the site and every id as they are.
+    pub(super) fn amend(&mut self, amendments: &[Amendment]) -> Result<(), EditError> {
+        let refusal = |cause: &dyn std::fmt::Display| EditError::Rules(cause.to_string());
+        let scene = self.scene().amended(amendments).map_err(|cause| refusal(&cause))?;
+        let (old, now) = (self.rules().clone(), self.now());
+        let new = old.under(Arc::new(scene)).map_err(|cause| refusal(&cause))?;
+        self.world.resource_mut::<Objects>().settle(&old, now);
+        self.world.insert_resource(new);
+        Ok(())
+    }
+
+    /// The edit must have been checked, and the rules amended for it.
+    pub(super) fn carry_out(&mut self, edit: &Edit) {
+        match *edit {
+            Edit::Need { who, need, change } => self.change_need(who, need, change),
+            Edit::Stock { kind, change: StockChange::Level(share) } => {
+                let full = self.scene().objects[kind].capacity;
+                self.restock(kind, |_| share * full, 0);
+            }
+            Edit::Stock { change: StockChange::Regrowth(_), .. } => {}
+            Edit::Norm { norm, .. } => self.apply(reconsider, norm),
+            Edit::Incident(id) => self.bring_about(id),
+            Edit::Arrival { quarter, role, count } => {
+                (0..count).for_each(|_| self.take_in_stranger(quarter, role));
+            }
+            Edit::Birth { parents, number } => self.take_in_child(parents, number),
+            Edit::Breed(_) => self.breed_again(),
+        }
+        // As in a tick, broken meetings end and facts are seen, so that nothing short-lived is left.
+        self.world.run_system_cached(actor::conclude).expect("the world is whole");
+        self.world.run_system_cached(sensor::sense).expect("the world is whole");
+    }
+
+    pub(super) fn apply<I: 'static, Marker>(
+        &mut self,
+        system: impl IntoSystem<In<I>, (), Marker> + 'static,
+        input: I,
+    ) {
+        self.world.run_system_cached_with(system, input).expect("the world is whole");
+    }
+
+    pub(super) fn change_need(&mut self, who: Who, need: NeedId, change: NeedChange) {
+        self.apply(change_need, (who, need, change));
+    }
+
+    fn objects_of(&self, kind: KindId) -> Vec<ObjectId> {
+        let objects = self.settlement().objects.iter().enumerate();
+        objects.filter(|(_, one)| one.kind == kind).map(|(index, _)| ObjectId::new(index)).collect()
+    }
+
+    fn restock(&mut self, kind: KindId, stock: impl Fn(f32) -> f32, barren_seconds: u32) {
+        let (rules, now) = (self.rules().clone(), self.now());
+        for id in self.objects_of(kind) {
+            let mut objects = self.world.resource_mut::<Objects>();
+            let units = stock(objects.stock(&rules, id, now));
+            objects.set_stock(id, units, now + barren_seconds.into());
+        }
+    }
+
+    fn bring_about(&mut self, id: IncidentId) {
+        let incident = self.scene().incidents[id].clone();
+        for (kind, share) in incident.stocks {
+            self.restock(kind, |stock| share * stock, incident.barren_seconds);
+        }
+        for (need, level) in incident.levels {
+            self.change_need(Who::Everyone, need, NeedChange::Level(level));
+        }
+        for kind in incident.visited {
+            for object in self.objects_of(kind) {
+                self.world.resource_mut::<Agenda>().stir_now(object);
+            }
+        }
+    }
+}
+
+fn change_need(
+    In((who, need, change)): In<(Who, NeedId, NeedChange)>,
+    mut agents: Query<Agent>,
+    roster: Res<Roster>,
+    mut stage: Stage,
+) {
+    let ids = match who {
+        Who::Villager(id) => id.0..id.0 + 1,
+        _ => 0..roster.entities().len() as u32,
+    };
+    for id in ids.map(VillagerId) {
+        if let Some(mut agent) =
+            roster.living(&mut agents, id).filter(|agent| who.includes(id, agent.identity.role))
+        {
+            stage.change_need(&mut agent, need, change);
+        }
+    }
+}
+
+/// After a norm is lifted or restored, its duties lapse, and plans that it bears on are made anew.
+fn reconsider(In(id): In<NormId>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
+    let scene = stage.rules.scene.clone();
+    let norm = &scene.norms[id];
+    for villager in (0..roster.entities().len()).map(VillagerId::new) {
+        let Some(mut agent) = roster.living(&mut agents, villager) else { continue };
+        if norm.is_suspended {
+            agent.duties.0.retain(|duty| duty.norm != id);
+        }
+        let intention = &agent.intention;
+        let is_concerned = intention.steps.iter().any(|step| norm.actions.contains(&step.action))
+            || intention
+                .goal
+                .is_some_and(|goal| !stage.rules.is_open_to(agent.identity.role, goal));
+        if is_concerned {
+            stage.abandon_plan(&mut agent);
+            agent.intention.goal = None;
+        }
+        agent.intention.retry.fill(stage.now());
+        stage.agenda.wake_soon(villager);
+    }
+}
+
+impl Stage<'_> {
+    fn change_need(&mut self, agent: &mut AgentItem, need: NeedId, change: NeedChange) {
+        self.wear_goods(agent);
+        self.settle(agent);
+        self.count_mouth(agent, -1);
+        let reservoir = &mut agent.physis.reservoirs[need.index()];
+        let mut store_level = None;
+        match change {
+            NeedChange::Level(level) if reservoir.measures_store => store_level = Some(level),
+            NeedChange::Level(level) => reservoir.set_level(level),
+            NeedChange::Drain(drain) => reservoir.drain = drain,
+            NeedChange::Critical(mark) => reservoir.critical = mark,
+            NeedChange::Satisfied(mark) => reservoir.satisfied = mark,
+        }
+        self.count_mouth(agent, 1);
+        if let Some(level) = store_level {
+            self.set_store(agent, level);
+        }
+        self.set_flows(agent);
+        self.measure_store(agent);
+        agent.intention.retry[need.index()] = self.now();
+        self.agenda.wake_soon(agent.identity.id);
+    }
+
+    fn set_store(&mut self, agent: &mut AgentItem, level: f32) {
+        let Some((_, provisions)) = self.rules.store_need else { return };
+        let (scene, store) = (&self.rules.scene, self.stores.of_mut(agent.identity));
+        let before = store.pile.counts.clone();
+        store.restock(scene, scene.roles[agent.identity.role].staple, provisions, level);
+        for ((item, had), has) in scene.items.ids().zip(before).zip(store.pile.counts.clone()) {
+            if has > had {
+                self.emit(agent.identity, Happening::Gain { item, count: has - had });
+            } else if has < had {
+                self.emit(agent.identity, Happening::Loss { item, count: had - has });
+            }
+        }
+    }
+}
