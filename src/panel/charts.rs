@@ -1,7 +1,7 @@
 //! Lines against the village's clock. Each has its own dashes as well as its own colour.
 
-use bevy_egui::egui::{Sense, Shape, Ui, vec2};
-use egui_plot::{GridMark, Line, LineStyle, Plot, uniform_grid_spacer};
+use bevy_egui::egui::{FontId, Sense, Shape, TextStyle, Ui, vec2};
+use egui_plot::{AxisHints, GridMark, Line, LineStyle, Plot, uniform_grid_spacer};
 
 use super::{theme, widgets::aside};
 use crate::content::{DAY, HOUR, Tick};
@@ -23,21 +23,32 @@ pub fn lines(ui: &mut Ui, name: &str, series: Vec<Series>, top: f64) {
         midnight if midnight.0.is_multiple_of(DAY) => format!("day {}", midnight.day()),
         time => time.time_of_day().to_string(),
     };
-    let plot = (Plot::new(name)
-        .height(HEIGHT)
-        .include_y(0.0)
-        .include_y(top)
-        .y_axis_min_width(24.0))
-    .x_axis_formatter(clock)
-    .x_grid_spacer(uniform_grid_spacer(|input| {
-        if input.bounds.1 - input.bounds.0 > 30.0 { [6.0, 24.0, 96.0] } else { [1.0, 3.0, 12.0] }
-    }))
-    .sense(Sense::hover())
-    .allow_scroll(false)
-    .allow_zoom(false)
-    .allow_axis_zoom_drag(false)
-    .show_x(false)
-    .show_y(false);
+    let plot = (Plot::new(name).height(HEIGHT).include_y(0.0).include_y(top))
+        .custom_x_axes(vec![AxisHints::new_x().formatter(clock).label_spacing(36.0..=44.0)])
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(28.0).label_spacing(14.0..=18.0)])
+        .y_grid_spacer(uniform_grid_spacer(|input| {
+            // A round step, of which two to five fill the height.
+            let span = (input.bounds.1 - input.bounds.0).max(1e-3);
+            let decade = 10.0_f64.powf((span / 2.0).log10().floor());
+            let step = decade
+                * [5.0, 2.0].into_iter().find(|times| span >= 2.0 * times * decade).unwrap_or(1.0);
+            [step, 10.0 * step, 100.0 * step]
+        }))
+        .x_grid_spacer(uniform_grid_spacer(|input| {
+            if input.bounds.1 - input.bounds.0 > 30.0 {
+                [6.0, 24.0, 96.0]
+            } else {
+                [1.0, 3.0, 12.0]
+            }
+        }))
+        .sense(Sense::hover())
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_x(false)
+        .show_y(false);
+    let body = ui.style().text_styles[&TextStyle::Body].clone();
+    ui.style_mut().text_styles.insert(TextStyle::Body, FontId::proportional(11.0));
     plot.show(ui, |plot| {
         for (rank, ((label, points), dash)) in series.iter().enumerate() {
             let points =
@@ -52,9 +63,11 @@ pub fn lines(ui: &mut Ui, name: &str, series: Vec<Series>, top: f64) {
             );
         }
     });
-    for row in series.chunks(3).enumerate() {
+    ui.style_mut().text_styles.insert(TextStyle::Body, body);
+    let across = if series.iter().all(|line| line.0.0.len() <= 6) { 4 } else { 3 };
+    for row in series.chunks(across).enumerate() {
         ui.horizontal(|ui| {
-            for (rank, ((label, _), dash)) in (3 * row.0..).zip(row.1) {
+            for (rank, ((label, _), dash)) in (across * row.0..).zip(row.1) {
                 let (sample, _) = ui.allocate_exact_size(vec2(24.0, 10.0), Sense::hover());
                 let dash = if *dash > 0.0 { *dash } else { sample.width() };
                 let ends = [sample.left_center(), sample.right_center()];

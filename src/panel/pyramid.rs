@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, who: Who) {
             }
         }
     }
-    aside(ui, "Full is content. Drag a bar to set it. At the tick, a need raises a goal.");
+    aside(ui, "Drag a bar. Full is content; at its tick, a need is felt.");
 
     let need = desk.state.need;
     if let Some(reading) = readings[need.index()] {

@@ -111,7 +111,7 @@ fn show(
     contents: impl FnOnce(&mut Ui),
 ) -> Rect {
     let frame =
-        egui::Frame::new().fill(PAINT.gamma_multiply(0.95)).corner_radius(7).inner_margin(MARGIN);
+        egui::Frame::new().fill(PAINT.gamma_multiply(0.985)).corner_radius(7).inner_margin(MARGIN);
     let area = area
         .pivot(pivot)
         .fixed_pos(point - MARGIN * pivot.to_sign())

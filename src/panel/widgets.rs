@@ -165,7 +165,7 @@ pub fn face(ui: &mut Ui, faces: TextureId, place: usize, side: f32, name: &str) 
     if !name.is_empty() {
         let band = response.rect.with_min_y(response.rect.bottom() - 16.0);
         let (painter, font) = (ui.painter_at(band), TextStyle::Small.resolve(ui.style()));
-        painter.rect_filled(band, 0.0, theme::PAINT.gamma_multiply(0.75));
+        painter.rect_filled(band, 0.0, theme::PAINT.gamma_multiply(0.92));
         painter.text(band.center(), Align2::CENTER_CENTER, name, font, theme::BUFF);
     }
     response

@@ -1,8 +1,8 @@
 //! A second font, for letters that egui's own lack, such as the ḫ, ṣ and ṭ of Mesopotamian names.
 
-use bevy::prelude::*;
+use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass,
     egui::{
         FontData, FontFamily,
         epaint::text::{FontInsert, FontPriority, InsertFontFamily},
@@ -10,7 +10,9 @@ use bevy_egui::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, add_font.run_if(run_once));
+    app.add_systems(EguiPrimaryContextPass, add_font.run_if(run_once))
+        // Otherwise a letter is missing from the first frame that has it.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
 }
 
 fn add_font(mut contexts: EguiContexts) -> Result {

@@ -20,7 +20,7 @@ const LAYER: usize = 2;
 const SIDE: u32 = 256;
 /// Metres: the middle of the row, the side of a square, and the way to the camera.
 const PLACE: Vec3 = Vec3::new(0.0, -60.0, 0.0);
-const SQUARE: f32 = 0.46;
+const SQUARE: f32 = 0.44;
 const DISTANCE: f32 = 4.0;
 /// Frames for which new sitters are drawn. Then the picture is kept.
 const EXPOSURE: u8 = 5;

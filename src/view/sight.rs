@@ -57,7 +57,7 @@ pub fn clearance(settlement: &Settlement, from: Vec3, offset: Vec3) -> f32 {
         let eye = from + direction * (metres + MARGIN);
         let is_in_the_way = |core: &Rect| {
             core.distance(eye.xz()) < 2.0 * MARGIN
-                || core.half.x > BULKY && core.is_crossed(from.xz(), eye.xz())
+                || core.half.x > BULKY && core.grown(MARGIN).is_crossed(from.xz(), eye.xz())
         };
         eye.y > settlement.terrain.height(eye.xz()) + MARGIN
             && !cores.iter().any(is_in_the_way)

@@ -55,6 +55,6 @@ fn inscribe(painter: &Painter, words: &str, size: f32, foot: egui::Pos2, width: 
     let lines = painter.layout_job(LayoutJob { halign: Align::Center, ..job });
     let top = foot - egui::vec2(0.0, lines.size().y);
     let tablet = lines.rect.translate(top.to_vec2()).expand2(egui::vec2(0.6, 0.25) * size);
-    painter.rect_filled(tablet, 0.25 * size, Color32::from_rgb(38, 30, 23).gamma_multiply(0.72));
+    painter.rect_filled(tablet, 0.25 * size, Color32::from_rgb(38, 30, 23).gamma_multiply(0.85));
     painter.galley(top, lines, INK);
 }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Metres between dots, and above the ground.
-const SPACING: f32 = 0.55;
+const SPACING: f32 = 0.4;
 const HOVER: f32 = 0.06;
 
 /// Whose plan is drawn, the steps that were left of it, and whether they were walking.
@@ -72,15 +72,15 @@ fn sketch(one: Villager, village: &Village) -> Sketch {
 
 fn dot(sketch: &mut Sketch, settlement: &Settlement, route: &Route) {
     for step in 1..(route.length() / SPACING) as u32 {
-        ring(sketch, settlement, route.after(step as f32 * SPACING).0, (0.001, 0.07));
+        ring(sketch, settlement, route.after(step as f32 * SPACING).0, (0.001, 0.045));
     }
 }
 
 fn ring(sketch: &mut Sketch, settlement: &Settlement, at: Position, (inner, outer): (f32, f32)) {
     let middle = settlement.locate(at) + Vec3::Y * HOVER;
-    let profile = [(outer, 0.0), (inner.midpoint(outer), 0.03), (inner, 0.03)];
-    let sides = if outer > 0.2 { 20 } else { 6 };
+    let profile = [(outer, 0.0), (inner.midpoint(outer), 0.004), (inner, 0.004)];
+    let sides = if outer > 0.2 { 24 } else { 10 };
     let grid =
         Grid::around(sides, 3, |out, row| middle + out * profile[row].0 + Vec3::Y * profile[row].1);
-    sketch.sheet(&grid, Paint::new(0xffb020, Finish::Glow).times(0.5));
+    sketch.sheet(&grid, Paint::new(0x40d0ff, Finish::Glow).times(0.45));
 }

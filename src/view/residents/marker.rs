@@ -23,7 +23,7 @@ pub fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, materials
     let mut sketch = Sketch::default();
     let diamond =
         Grid::around(8, profile.len(), |out, row| out * profile[row].0 + Vec3::Y * profile[row].1);
-    sketch.sheet(&diamond, Paint::new(0xffb020, Finish::Glow));
+    sketch.sheet(&diamond, Paint::new(0x40d0ff, Finish::Glow).times(0.6));
     if let Some(mesh) = sketch.mesh() {
         commands.spawn((
             Marker,
@@ -52,7 +52,8 @@ pub fn hover(
         Visibility::Hidden
     });
     if let Some([head, ..]) = selected {
-        transform.translation = head + Vec3::Y * 0.22;
+        // Clear of a load on the head.
+        transform.translation = head + Vec3::Y * 0.55;
         transform.scale = Vec3::splat((head.distance(eye.position) / LIFE_SIZE_WITHIN).max(1.0));
     }
 }
