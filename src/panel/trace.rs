@@ -9,7 +9,7 @@ use bevy_egui::EguiContexts;
 use serde_json::json;
 
 use super::{Desk, pointing, widgets::landmarks};
-use crate::report::narrate;
+use crate::{report::narrate, view::Loading};
 
 pub fn plugin(app: &mut App) {
     let Some(path) = std::env::var_os("UBAID_TRACE") else { return };
@@ -26,6 +26,7 @@ fn write_frame(
     mut trace: ResMut<Trace>,
     mut contexts: EguiContexts,
     desk: Desk,
+    loading: Option<Res<Loading>>,
     cursor: Option<Single<&CursorOptions>>,
 ) -> Result {
     let (simulation, context) = (&desk.village.simulation, contexts.ctx_mut()?);
@@ -42,6 +43,7 @@ fn write_frame(
     let frame = json!({
         "time_s": simulation.now(),
         "state_hash": desk.playback.paused.then(|| simulation.state_hash().to_string()),
+        "loading": loading.is_some(),
         "paused": desk.playback.paused,
         "speed": desk.playback.achieved,
         "recording": desk.recorder.is_recording(),

@@ -21,7 +21,7 @@ impl Settlement {
         let middle = home.centre + bearing(PLACE.0) * (home.radius + PLACE.1);
         let point = |plot: u32| {
             let turn = Vec2::from_angle(SPIRAL.1 * plot as f32);
-            middle + turn * SPIRAL.0 * libm::sqrtf(plot as f32)
+            middle + turn * SPIRAL.0 * libm::sqrtf(plot as f32 + 0.5)
         };
         let is_usable = |&plot: &u32| {
             self.terrain.shore_distance(point(plot)) > ROOM.1

@@ -101,7 +101,7 @@ impl Village {
     }
 
     /// Runs for as many of these clock seconds as the frame has time for, and returns how many.
-    fn run_for(&mut self, seconds: f64, pace: &Pace) -> f64 {
+    pub fn run_for(&mut self, seconds: f64, pace: &Pace) -> f64 {
         let budget =
             Duration::from_secs_f64((pace.step / 2.0).clamp(MODEL_BUDGET.0, MODEL_BUDGET.1));
         let (started, mut left) = (Instant::now(), seconds);
@@ -139,13 +139,15 @@ pub struct Playback {
     pub speed: f32,
     /// A moment to hurry to, even while paused.
     pub skips_to: Option<Tick>,
+    /// A tour is running the clock.
+    pub is_directed: bool,
     /// The speed that recent frames have had time for.
     pub achieved: f32,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, speed: 1.0, skips_to: None, achieved: 1.0 }
+        Self { paused: false, speed: 1.0, skips_to: None, is_directed: false, achieved: 1.0 }
     }
 }
 
@@ -189,7 +191,9 @@ fn measure_frame(mut pace: ResMut<Pace>, mut notice: ResMut<Notice>, time: Res<T
 
 fn advance(mut village: ResMut<Village>, mut playback: ResMut<Playback>, pace: Res<Pace>) {
     let (before, usual) = (village.seconds(), pace.step * village.compression());
-    if village.is_awaited() {
+    if playback.is_directed {
+        return playback.achieved = playback.speed;
+    } else if village.is_awaited() {
         playback.skips_to = None;
     } else if let Some(moment) = playback.skips_to {
         playback.skips_to = Some(moment).filter(|_| !village.hurry_to(moment, &pace));

@@ -1,9 +1,15 @@
-//! Changing needs from outside.
+//! Changing a village from outside.
 
-use ubaid::content::{HOUR, NeedId, Tick};
-use ubaid::sim::{Edit, EditError, Goal, NeedChange, Simulation, VillagerId, Who};
+use glam::Vec2;
+use ubaid::content::{DAY, HOUR, NeedId, Sex, Tick};
+use ubaid::settlement::QuarterId;
+use ubaid::sim::{
+    Doing, Edit, EditError, Goal, Happening, NeedChange, Simulation, StockChange, VillagerId, Who,
+};
 
-use crate::support::{change, need, paper};
+use crate::support::{
+    Holdings, change, days, diary, events_until, finished, holdings, need, paper, scene, village,
+};
 
 fn at_noon() -> Simulation {
     let mut simulation = paper(&[]);
@@ -90,4 +96,145 @@ fn an_impossible_edit_is_refused_and_changes_nothing() {
         assert!(matches!(edit(Who::Everyone, 0, change), EditError::OutOfRange { .. }));
     }
     assert_eq!(simulation.state_hash(), before);
+}
+
+fn incident(simulation: &mut Simulation, name: &str) {
+    simulation.edit(Edit::Incident(simulation.scene().incidents.id(name).unwrap())).unwrap();
+}
+
+#[test]
+fn a_drought_stops_regrowth_for_its_days_and_a_new_rate_counts_only_from_now() {
+    let mut simulation = paper(&["population=0"]);
+    let field = simulation.scene().objects.id("field").unwrap();
+    let share_after = |simulation: &mut Simulation, seconds| {
+        simulation.advance_to(simulation.now() + seconds);
+        simulation.stock_share(field).unwrap()
+    };
+    incident(&mut simulation, "drought");
+    assert_eq!(share_after(&mut simulation, 7 * DAY), 0.05);
+    let regrown = share_after(&mut simulation, DAY / 2);
+    assert!((regrown - 0.5).abs() < 1e-4, "{regrown}");
+    simulation.edit(Edit::Stock { kind: field, change: StockChange::Regrowth(0.0) }).unwrap();
+    assert_eq!(share_after(&mut simulation, DAY), regrown);
+}
+
+#[test]
+fn a_boar_comes_at_once_and_a_feast_brings_households_to_table() {
+    let [mut usual, mut feast] = [(); 2].map(|()| village(&["objects.wallow.visits.per_day=0"]));
+    let meals = |simulation: &mut Simulation| {
+        let events = events_until(simulation, Tick(12 * HOUR));
+        events
+            .iter()
+            .filter(|event| finished(simulation.scene(), event) == Some("share_meal"))
+            .count()
+    };
+    [&mut usual, &mut feast].into_iter().for_each(|village| village.advance_to(Tick(9 * HOUR)));
+    incident(&mut feast, "feast");
+    let [with, without] = [&mut feast, &mut usual].map(meals);
+    assert!(with > 15 && with > 2 * without, "{with} and {without}");
+
+    let wallow =
+        usual.settlement().shared(QuarterId(0), usual.scene().objects.id("wallow").unwrap())[0].0;
+    assert!(!usual.object(wallow).in_use);
+    incident(&mut usual, "boar");
+    assert!(usual.object(wallow).in_use);
+}
+
+#[test]
+fn a_scene_may_remove_what_an_event_names() {
+    let scene = scene("village", &["objects.wallow=None"]);
+    assert!(scene.incidents[scene.incidents.id("boar").unwrap()].visited.is_empty());
+}
+
+#[test]
+fn a_lifted_norm_binds_nobody_until_it_is_restored() {
+    let mut simulation = village(&[]);
+    let norm = simulation.scene().norms.id("tithe").unwrap();
+    let bound = |simulation: &Simulation| {
+        simulation.villagers().filter(|one| one.duties().any(|(duty, _)| duty == norm)).count()
+    };
+    simulation.advance_to(Tick(9 * HOUR));
+    for is_in_force in [false, true] {
+        simulation.edit(Edit::Norm { norm, is_in_force }).unwrap();
+        simulation.advance_to(simulation.now() + HOUR);
+        assert_eq!(bound(&simulation) > 0, is_in_force);
+    }
+}
+
+#[test]
+fn newcomers_fill_the_spare_beds_share_earlier_edits_and_live() {
+    for (name, role) in [("village", "fisher"), ("paper", "baker")] {
+        let mut simulation = Simulation::new(scene(name, &[])).unwrap();
+        simulation.advance_to(days(1) + 9 * HOUR);
+        change(&mut simulation, Who::Everyone, "rest", NeedChange::Drain(0.5));
+        let adult = |sex| {
+            simulation.villagers().find(|one| one.sex() == sex && one.age() > 25).unwrap().id()
+        };
+        let (parents, before) = ([Sex::Female, Sex::Male].map(adult), simulation.headcount());
+        let seen = simulation.child(parents, 3).unwrap().person;
+        simulation.edit(Edit::Birth { parents, number: 3 }).unwrap();
+        let child = simulation.villagers().last().unwrap();
+        assert_eq!(
+            (child.name(), child.genome(), child.parents()),
+            (&*seen.name, &seen.genome, Some(parents))
+        );
+        assert_eq!(child.need(need(&simulation, "rest")).drain, 0.5);
+        assert_eq!(
+            simulation.edit(Edit::Birth { parents: [parents[0]; 2], number: 0 }),
+            Err(EditError::Parents)
+        );
+
+        let (quarter, role) = (QuarterId(0), simulation.scene().roles.id(role).unwrap());
+        let count = simulation.spare_beds(quarter);
+        assert_eq!(
+            simulation.edit(Edit::Arrival { quarter, role, count: count + 1 }),
+            Err(EditError::NoRoom(count))
+        );
+        simulation.edit(Edit::Arrival { quarter, role, count }).unwrap();
+        let events = events_until(&mut simulation, days(5));
+        assert_eq!(simulation.population(), before + 1 + count as usize);
+        for id in (before..simulation.headcount()).map(|id| VillagerId(id as u32)) {
+            assert!(
+                diary(&events, id)
+                    .iter()
+                    .any(|event| finished(simulation.scene(), event) == Some("sleep"))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_dead_are_buried_apart_and_their_goods_pass_on() {
+    let changes = ["needs.thirst.fatal_after_days=0.01", "needs.thirst.drain=0", "population=20"];
+    let mut simulation = paper(&changes);
+    simulation.advance_to(Tick(11 * HOUR));
+    let doomed = [2, 3, 11].map(VillagerId);
+    for id in doomed {
+        for edit in [NeedChange::Drain(100.0), NeedChange::Level(0.0)] {
+            change(&mut simulation, Who::Villager(id), "thirst", edit);
+        }
+    }
+    let events = events_until(&mut simulation, days(3));
+    let mut graves = Vec::<Vec2>::new();
+    for id in doomed {
+        let own = diary(&events, id);
+        let died = own.iter().find(|event| matches!(event.what, Happening::Death(_))).unwrap().time;
+        assert_eq!(
+            (&own[own.len() - 1].what, own[own.len() - 1].time),
+            (&Happening::Burial, died + 2 * HOUR)
+        );
+        let at_death = || events.iter().filter(|event| event.time == died);
+        let left: u32 = at_death()
+            .map(|event| if let Happening::Gain { count, .. } = event.what { count } else { 0 })
+            .sum();
+        let dead = simulation.villager(id).unwrap();
+        assert!(left > 0 && holdings(dead) == Holdings::default());
+        let body = dead.body(0.0);
+        assert!(
+            body.doing == Doing::Buried
+                && simulation.settlement().is_open_ground(body.position.point, 1.0)
+        );
+        assert!(graves.iter().all(|other| other.distance(body.position.point) > 2.0));
+        graves.push(body.position.point);
+    }
 }

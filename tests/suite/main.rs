@@ -20,6 +20,7 @@ mod minds;
 #[cfg(feature = "view")]
 mod people;
 mod planner;
+mod saves;
 mod scenes;
 mod settlement;
 mod site_plans;
@@ -28,6 +29,8 @@ mod site_sweep;
 mod support;
 #[cfg(feature = "view")]
 mod things;
+#[cfg(feature = "view")]
+mod tours;
 mod trade;
 mod village;
 #[cfg(all(feature = "view", target_os = "linux"))]

@@ -151,6 +151,7 @@ impl Installed {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(self.binary());
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command.env("XDG_CONFIG_HOME", self.path("config"));
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "CARGO_MANIFEST_DIR"] {
             command.env_remove(name);
         }

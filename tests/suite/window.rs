@@ -11,6 +11,7 @@ use ubaid::settlement::Surface;
 use ubaid::sim::{Doing, Goal, Simulation};
 
 use crate::support::Installed;
+use crate::tours::probe;
 
 const SIZE: [u32; 2] = [800, 500];
 /// A software driver compiles shaders slowly. Nothing waits this long unless it has failed.
@@ -26,7 +27,7 @@ impl Drop for Running {
 }
 
 struct Visit {
-    _window: Running,
+    window: Running,
     _server: Running,
     display: String,
     ubaid: Installed,
@@ -54,8 +55,11 @@ impl Visit {
         let window = Running(
             window.env("DISPLAY", &display).env("UBAID_TRACE", "trace.jsonl").spawn().unwrap(),
         );
-        let visit = Self { _window: window, _server: server, display, ubaid };
-        visit.wait_for("the panel", |frame| frame["sliders"]["level"].is_array());
+        let visit = Self { window, _server: server, display, ubaid };
+        visit.wait_for("the panel", |frame| {
+            frame["controls"]["Walk"].is_array()
+                || frame["touring"] == true && frame["loading"] == false
+        });
         // With no window manager, nothing else gives the window the keyboard.
         visit.input("search --name Ubaid windowmove 0 0 windowfocus");
         visit.settle();
@@ -96,12 +100,36 @@ impl Visit {
     /// Lets a few frames pass.
     fn settle(&self) -> Value {
         let seen = self.frames().len();
-        self.wait_until("more frames", |frames| frames.len() > seen + 3)
+        self.wait_until("more frames", |frames| frames.len() > seen + 2)
     }
 
     fn move_pointer(&self, x: f64, y: f64) {
         self.input(&format!("mousemove {x:.0} {y:.0}"));
         self.settle();
+    }
+
+    /// Points a share of the way across a control of the panel.
+    fn point_at(&self, name: &str, share: f64) {
+        self.wait_for(name, |frame| frame["controls"][name].is_array());
+        let rect = self.settle()["controls"][name].clone();
+        let [left, top, right, bottom]: [f64; 4] = serde_json::from_value(rect).unwrap();
+        self.move_pointer(left + share * (right - left), top.midpoint(bottom));
+    }
+
+    fn click(&self, name: &str) {
+        self.point_at(name, 0.5);
+        self.input("click 1");
+        self.settle();
+    }
+
+    fn press(&self, key: &str, field: &str, value: impl Into<Value>) -> Value {
+        self.input(&format!("key {key}"));
+        let value = value.into();
+        self.wait_for(field, |frame| frame[field] == value)
+    }
+
+    fn await_notice(&self, words: &str) -> Value {
+        self.wait_for(words, |frame| frame["notice"].as_str().unwrap().contains(words))
     }
 }
 
@@ -117,7 +145,7 @@ fn village_at(time: TimeOfDay) -> Simulation {
 
 #[test]
 #[ignore = "needs a Vulkan driver, Xvfb and xdotool"]
-fn a_visitor_picks_a_villager_moves_a_slider_walks_and_records() {
+fn a_visitor_picks_a_villager_empties_their_hunger_undoes_saves_loads_and_records() {
     // Someone outdoors, who stays at one task while the window opens and is not yet hungry.
     let [village, later] = [30, 45].map(|minute| village_at(TimeOfDay::new(7, minute)));
     let hunger = village.scene().needs.id("hunger").unwrap();
@@ -127,57 +155,127 @@ fn a_visitor_picks_a_villager_moves_a_slider_walks_and_records() {
         let is_fed = then.level(hunger) > 0.6 && then.goal() != Some(Goal::Need(hunger));
         (stays && is_fed && body.position.surface == Surface::Ground).then_some(one)
     });
-    let id = subject.unwrap().id().0;
+    let (id, name) = subject.map(|one| (one.id().0, one.name())).unwrap();
 
     let visit = Visit::open(&format!("--view villager:{id}"));
-    visit.input("key space");
-    visit.wait_for("the pause", |frame| frame["paused"] == true);
+    visit.press("space", "paused", true);
+    visit.click("✖");
     visit.move_pointer(f64::from(SIZE[0]) / 2.0, f64::from(SIZE[1]) / 2.0);
+    let pointed = visit.settle();
+    assert!(
+        pointed["villager"].is_null() && pointed["pointed"].as_str().unwrap().starts_with(name)
+    );
     visit.input("click 1");
-    visit.wait_for("the choice", |frame| frame["villager"] == id);
-    let before = visit.settle();
+    let before = visit.wait_for("the choice", |frame| frame["villager"] == id);
     assert_ne!(before["goal"], "hunger");
 
-    let [left, top, _, bottom]: [f64; 4] =
-        serde_json::from_value(before["sliders"]["level"].clone()).unwrap();
-    visit.move_pointer(left + 70.0, top.midpoint(bottom));
-    visit.input("mousedown 1");
-    visit.settle();
-    visit.move_pointer(left - 5.0, top.midpoint(bottom));
-    visit.input("mouseup 1");
-    let edited = visit.settle();
-    assert!(edited["edits"].as_u64() > Some(0));
-    assert_eq!(
-        (&edited["time_s"], &edited["position"], &edited["yaw"]),
-        (&before["time_s"], &before["position"], &before["yaw"])
-    );
-    visit.input("key space");
-    let hungry = visit.wait_for("a new goal", |frame| frame["goal"] == "hunger");
-    assert!(hungry["time_s"].as_u64().unwrap() - edited["time_s"].as_u64().unwrap() < 60);
+    // The drag strays over the village, and is still one edit that turns nothing.
+    let empty = |control| {
+        visit.point_at(control, 0.7);
+        visit.input("mousedown 1");
+        visit.point_at(control, 0.3);
+        visit.move_pointer(f64::from(SIZE[0]) / 2.0, 200.0);
+        visit.input("mouseup 1");
+        let edited = visit.wait_for("the edit", |frame| frame["edits"] == 1);
+        assert!(["time_s", "position", "yaw"].iter().all(|key| edited[key] == before[key]));
+        visit.input("key space");
+        let hungry = visit.wait_for("a new goal", |frame| frame["goal"] == "hunger");
+        assert!(hungry["time_s"].as_u64().unwrap() - edited["time_s"].as_u64().unwrap() < 60);
+        assert!(hungry["doing"].as_str().unwrap().starts_with("is hungry, so"));
+        visit.press("space", "paused", true)
+    };
+    empty("hunger");
+    visit.press("ctrl+z", "state_hash", before["state_hash"].clone());
 
-    visit.input("key r");
-    visit.wait_for("the recording", |frame| frame["recording"] == true);
+    let tweaked = empty("level");
+    visit.input("key ctrl+s");
+    visit.await_notice("ubaid-001.ubaid");
+    let replayed = visit.ubaid.succeeds("simulate ubaid-001.ubaid --replay --days 0");
+    assert!(replayed.contains(tweaked["state_hash"].as_str().unwrap()));
+    visit.click("Reset");
+    assert_eq!(visit.settle()["state_hash"], before["state_hash"]);
+    ["Files", "ubaid-001.ubaid", "Open"].into_iter().for_each(|control| visit.click(control));
+    assert_eq!(visit.await_notice("Opened")["state_hash"], tweaked["state_hash"]);
+
+    visit.press("r", "recording", true);
+    let started = Instant::now();
     visit.input("keydown s");
     visit.wait_for("a walk", |frame| position(frame).distance(position(&before)) > 1.5);
-    visit.input("keyup s");
+    visit.input("keyup s search --name Ubaid windowsize 701 451");
     visit.settle();
+    visit.settle();
+    let least = started.elapsed().as_secs_f32();
     visit.input("key r");
-    visit.wait_for("the end of the recording", |frame| frame["recording"] == false);
-    let mut probe = Command::new("ffprobe");
-    probe.args(
-        "-v error -count_frames -show_entries stream=codec_name,nb_read_frames -of csv=p=0"
-            .split(' '),
-    );
-    let report =
-        String::from_utf8(probe.arg(visit.ubaid.path("ubaid-001.mp4")).output().unwrap().stdout)
-            .unwrap();
-    assert!(
-        report
-            .trim()
-            .strip_prefix("h264,")
-            .is_some_and(|frames| frames.parse::<u32>().unwrap() > 2),
-        "{report}"
-    );
+    visit.await_notice("ubaid-001.mp4");
+    let video = probe(&visit.ubaid.path("ubaid-001.mp4"));
+    assert_eq!(video[..3], ["h264", "800", "500"]);
+    // It keeps true time, however few frames were drawn.
+    assert!(video[3].parse::<f32>().unwrap() > 0.8 * 30.0 * least, "{video:?} for {least} s");
+    visit.input("key p");
+    visit.await_notice("ubaid-001.png");
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver, Xvfb and xdotool"]
+fn a_visitor_walks_into_a_house_types_in_peace_and_tries_each_camera() {
+    let village = village_at(TimeOfDay::new(7, 30));
+    let house = &village.settlement().buildings[0];
+    let (door, inward) = house.entrances().next().unwrap();
+    let (start, yaw) = (door - 1.2 * inward, inward.x.atan2(-inward.y).to_degrees());
+    let mut visit =
+        Visit::open(&format!("--view={},{},{},{yaw},0", start.x, house.floor + 1.55, start.y));
+    assert_eq!(visit.settle()["surface"], "Ground");
+    visit.input("keydown Up");
+    visit.wait_for("a room", |frame| frame["surface"]["Room"][0] == 0);
+    visit.input("keyup Up");
+
+    visit.click("search");
+    let before = visit.settle();
+    visit.input("type wards3");
+    let typed = visit.settle();
+    assert!(position(&typed).distance(position(&before)) < 0.01);
+    assert!(typed["recording"] == false && typed["camera"] == "Walk");
+    visit.input("key Escape");
+    visit.settle();
+
+    visit.move_pointer(300.0, 250.0);
+    visit.input("mousedown 1");
+    visit.settle();
+    visit.move_pointer(400.0, 250.0);
+    visit.input("mouseup 1");
+    assert!(visit.settle()["yaw"].as_f64().unwrap() > before["yaw"].as_f64().unwrap() + 0.2);
+    visit.press("Tab", "captured", true);
+    visit.press("Escape", "captured", false);
+    for (key, camera) in
+        [("4", "Follow"), ("5", "Eyes"), ("3", "Overview"), ("2", "Fly"), ("1", "Walk")]
+    {
+        visit.press(key, "camera", camera);
+    }
+    ["⚙", "invert"].into_iter().for_each(|control| visit.click(control));
+    let settings = std::fs::read_to_string(visit.ubaid.path("config/ubaid/settings.ron")).unwrap();
+    assert!(settings.contains("inverts_mouse: true"));
+
+    // Ctrl-C in mid-take.
+    visit.press("r", "recording", true);
+    visit.settle();
+    visit.settle();
+    Command::new("kill").args(["-INT", &visit.window.0.id().to_string()]).status().unwrap();
+    assert!(visit.window.0.wait().unwrap().success());
+    assert!(probe(&visit.ubaid.path("ubaid-001.mp4"))[3].parse::<u32>().unwrap() > 2);
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver, Xvfb and xdotool"]
+fn a_kiosk_saves_nothing_and_starts_afresh_when_it_is_left() {
+    let visit = Visit::open("--kiosk --idle 6 --population 20");
+    visit.press("space", "touring", false);
+    ["Village", "World", "Drought"].into_iter().for_each(|control| visit.click(control));
+    assert_eq!(visit.settle()["edits"], 1);
+    visit.input("key r p ctrl+s");
+    let left = visit.wait_for("the tour", |frame| frame["touring"] == true);
+    assert!(left["edits"] == 0 && left["recording"] == false);
+    // The program and the trace.
+    assert_eq!(std::fs::read_dir(visit.ubaid.path("")).unwrap().count(), 2);
 }
 
 #[test]

@@ -18,9 +18,14 @@ use crate::{
 const JUST_PASSED: u64 = 6 * HOUR;
 
 pub fn plugin(app: &mut App) {
-    let forget = (|mut director: ResMut<Director>| director.show = None).run_if(is_resettled);
+    let forget = |mut director: ResMut<Director>, mut playback: ResMut<Playback>| {
+        (director.show, playback.is_directed) = (None, false);
+    };
     app.init_resource::<Director>()
-        .add_systems(Update, (forget, direct).chain().in_set(ViewSystems::Direct))
+        .add_systems(
+            Update,
+            (forget.run_if(is_resettled), direct).chain().in_set(ViewSystems::Direct),
+        )
         .add_systems(EguiPrimaryContextPass, titles::write);
 }
 
@@ -150,6 +155,11 @@ impl Show {
     fn go_on(&mut self, set: &mut Set) -> bool {
         if self.stage == Stage::Rolling {
             self.elapsed += set.pace.step;
+            // The clock is run here, so that no shot's speed spills into the next.
+            let seconds = f64::from(self.tour.shots[self.index].seconds);
+            let within = set.pace.step - (self.elapsed - seconds).clamp(0.0, set.pace.step);
+            let owed = within * set.village.compression() * f64::from(set.playback.speed);
+            set.village.run_for(owed, &set.pace);
         }
         loop {
             let now = set.village.simulation.now();
@@ -161,6 +171,7 @@ impl Show {
                         self.set_aside =
                             Some(Box::new((own, *set.visitor, set.selection.0, *set.playback)));
                     }
+                    set.playback.is_directed = true;
                     let soon = |time| Tick(now.0.saturating_sub(HOUR)).next(time);
                     Stage::Starting(self.tour.at.map_or(now, soon))
                 }
@@ -229,7 +240,7 @@ impl Show {
         self.start = set.visitor.pose(village.settlement());
         let lapse = |time| (village.now().next(time) - village.now()) as f32 / shot.seconds;
         let speed = shot.until.map_or(shot.speed, |time| lapse(time) / village.scene().compression);
-        *set.playback = Playback { speed, ..default() };
+        *set.playback = Playback { speed, is_directed: true, ..default() };
         Stage::Rolling
     }
 
@@ -269,9 +280,10 @@ impl Show {
             let own;
             (own, *set.visitor, set.selection.0, *set.playback) = *set_aside;
             set.village.swap(own);
+            set.playback.is_directed = false;
             set.rig.leave(Outlook::Walk, 0.0);
         } else {
-            (set.selection.0, set.playback.speed) = (None, 1.0);
+            (set.selection.0, *set.playback) = (None, default());
             set.rig.switch(Outlook::Walk, &mut set.visitor, set.village.simulation.settlement());
         }
     }
