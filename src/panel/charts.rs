@@ -25,7 +25,12 @@ pub fn lines(ui: &mut Ui, name: &str, series: Vec<Series>, top: f64) {
     };
     let plot = (Plot::new(name).height(HEIGHT).include_y(0.0).include_y(top))
         .custom_x_axes(vec![AxisHints::new_x().formatter(clock).label_spacing(36.0..=44.0)])
-        .custom_y_axes(vec![AxisHints::new_y().min_thickness(28.0).label_spacing(14.0..=18.0)])
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| format!("{}", mark.value as f32))
+                .min_thickness(28.0)
+                .label_spacing(14.0..=18.0),
+        ])
         .y_grid_spacer(uniform_grid_spacer(|input| {
             // A round step, of which two to five fill the height.
             let span = (input.bounds.1 - input.bounds.0).max(1e-3);

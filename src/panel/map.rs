@@ -19,7 +19,7 @@ use crate::{
 
 /// Points along the small map's side, and across the list of news beside the large one.
 const SMALL: f32 = 132.0;
-const NEWS_WIDTH: f32 = 230.0;
+const NEWS_WIDTH: f32 = 280.0;
 const TEXELS: usize = 320;
 /// Points from a person within which a click chooses them.
 const REACH: f32 = 6.0;
@@ -168,7 +168,7 @@ fn draw(ui: &mut Ui, desk: &mut Desk, side: f32, is_whole_town: bool) {
     }
     for district in quarters[0].districts.iter().filter(|_| is_large && !is_whole_town) {
         let name = spoken(simulation.scene().site.districts.name(district.id));
-        label(&painter, place(district.centre - Vec2::Y * district.radius), &name);
+        label(&painter, place(district.centre), &name);
     }
     if let Some(chosen) = desk.chosen() {
         painter.circle_stroke(spot(&chosen), radius + 3.5, (2.0, theme::OCHRE));
@@ -197,7 +197,7 @@ fn draw(ui: &mut Ui, desk: &mut Desk, side: f32, is_whole_town: bool) {
 
 fn label(painter: &Painter, at: Pos2, words: &str) {
     let words = painter.layout_no_wrap(words.into(), FontId::proportional(11.5), theme::BUFF);
-    let tablet = Align2::CENTER_BOTTOM.anchor_size(at, words.size());
+    let tablet = Align2::CENTER_CENTER.anchor_size(at, words.size());
     painter.rect_filled(tablet.expand2(vec2(3.0, 0.0)), 3.0, theme::PAINT.gamma_multiply(0.65));
     painter.galley(tablet.min, words, theme::BUFF);
 }

@@ -73,7 +73,7 @@ pub fn aside(ui: &mut Ui, words: impl Into<String>) {
 
 /// A line of text that can be clicked.
 pub fn link(ui: &mut Ui, words: impl Into<WidgetText>) -> Response {
-    ui.add(Button::new(words).frame_when_inactive(false).small().truncate())
+    ui.add(Button::new(words).frame_when_inactive(false).small().wrap())
 }
 
 /// The rest of a page, which scrolls if it would leave the screen.

@@ -172,7 +172,8 @@ pub fn engine_plugins() -> PluginGroupBuilder {
     }
     DefaultPlugins.set(LogPlugin {
         level: Level::ERROR,
-        filter: "wgpu_hal=off".into(),
+        // A picture that is still on its way as the window closes is no fault.
+        filter: "wgpu_hal=off,bevy_render::view::window::screenshot=off".into(),
         ..default()
     })
 }
