@@ -72,7 +72,8 @@ fn incoming(
     let open_air = mix(daylight.bounce, daylight.fill, 0.5 + 0.5 * bumped.y);
     // Walls that face away from the sun catch what the sunlit ones throw back.
     let thrown = daylight.bounce * (0.12 + 0.42 * saturate(-dot(bumped.xz, daylight.key_direction.xz)));
-    let room = (daylight.bounce * 0.9 + daylight.fill * 0.55)
+    // At night, some of the hall's lamplight reaches every room.
+    let room = (daylight.bounce * 0.9 + daylight.fill * 0.55 + daylight.night * vec3(0.12, 0.065, 0.025))
         * (0.85 + dot(bumped, vec3(0.25, 0.3, 0.15)));
     let ambient = mix(room, open_air + thrown, outdoors) * openness;
     return direct + ambient + lamplight(position, bumped, outdoors);

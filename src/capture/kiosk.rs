@@ -56,6 +56,7 @@ fn attend(
     // Both the tour and each new visitor get the village as it opened.
     let (run, place, settings) = &kiosk.opening;
     village.swap(run.fork());
+    village.forget_undoing();
     (*visitor, selection.0, *playback, *preferences) = (*place, None, default(), settings.clone());
     rig.leave(Outlook::Walk, 0.0);
     kiosk.was_touring = is_deserted;

@@ -6,7 +6,7 @@ use super::{
     Desk, theme,
     widgets::{button, button_if, toggle},
 };
-use crate::report::describe_edit;
+use crate::report::{describe_edit, spoken};
 
 /// The last is a day in under three seconds, at the usual compression.
 const SPEEDS: [f32; 6] = [1.0, 4.0, 16.0, 64.0, 256.0, 4096.0];
@@ -54,13 +54,36 @@ pub fn show(context: &egui::Context, desk: &mut Desk) -> Rect {
             }
             let simulation = &desk.village.simulation;
             let last = simulation.edit_log().last().filter(|_| !desk.village.is_awaited());
-            let last = last.map(|(_, edit)| describe_edit(simulation, edit));
-            let tip = format!("Go back to before {} (Ctrl+Z)", last.as_deref().unwrap_or(""));
+            let last = last.map(|(time, edit)| {
+                format!("Go back to {time}, before {} (Ctrl+Z)", describe_edit(simulation, edit))
+            });
+            let tip = last.clone().unwrap_or_default();
             if button_if(ui, last.is_some(), "Undo", &tip) {
                 desk.undo();
-            } else if button_if(ui, last.is_some(), "Reset", "Go back to before every change") {
+            } else if button_if(
+                ui,
+                last.is_some(),
+                "Reset",
+                "Go back, clock and all, to before every change",
+            ) {
                 desk.rewind(0);
             }
         });
+        show_distress(ui, desk);
     })
+}
+
+/// Counts those of this quarter who have run out of something that they cannot live without.
+fn show_distress(ui: &mut egui::Ui, desk: &Desk) {
+    let simulation = &desk.village.simulation;
+    for (need, rules) in simulation.scene().needs.iter() {
+        let Some(days) = rules.fatal_after_days else { continue };
+        let living = simulation.residents(desk.quarter()).filter(|one| one.is_alive());
+        let count = living.filter(|one| one.level(need) == 0.0).count();
+        if count > 0 {
+            let name = spoken(simulation.scene().needs.name(need));
+            let words = format!("{count} in dire {name}; {days} unbroken days kill");
+            ui.label(egui::RichText::new(words).small().color(theme::EMBER));
+        }
+    }
 }

@@ -9,7 +9,7 @@ pub const WIDTH: f32 = 380.0;
 /// Seconds for which a notice stays, and one of a fault.
 const NOTICE_SECONDS: (f32, f32) = (8.0, 16.0);
 const PROMPTS: [&str; 3] = [
-    "Click any villager, to see what they need and plan.",
+    "Walk with W A S D, and drag to look. Click any villager, to see what they need and plan.",
     "On the right, drag their hunger to the left, and watch what they do. Undo takes it back.",
     "Press R to start a video, and R again to save it. P takes a photo.",
 ];
@@ -28,6 +28,8 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
     let lasts = if notice.is_fault { NOTICE_SECONDS.1 } else { NOTICE_SECONDS.0 };
     let (words, is_prompt) = if desk.village.is_awaited() {
         (RichText::new("Bringing the village…"), false)
+    } else if desk.kiosk.is_some() && desk.director.is_playing() {
+        (RichText::new("Click, or press any key, to explore for yourself."), false)
     } else if !notice.text.is_empty() && notice.age < lasts {
         (
             RichText::new(&notice.text).color(if notice.is_fault {
@@ -49,6 +51,9 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
             ui.vertical(|ui| {
                 ui.set_width(ui.available_width() - 30.0);
                 ui.label(words);
+                if !is_prompt && desk.village.can_redo() && button(ui, "Redo", "Ctrl+Y") {
+                    desk.village.redo(&mut desk.notice);
+                }
             });
             if button(ui, "×", "Dismiss") {
                 desk.preferences.prompts_done += usize::from(is_prompt);

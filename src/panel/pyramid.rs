@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, who: Who) {
             }
         }
     }
-    aside(ui, "Drag a bar. Full is content; at its tick, a need is felt.");
+    aside(ui, "A full bar is a need that is met. Drag one to change it.");
 
     let need = desk.state.need;
     if let Some(reading) = readings[need.index()] {
@@ -153,10 +153,11 @@ fn bar(
 
     let across = |level: f32| cell.left() + level * cell.width();
     let is_low = level <= critical;
-    painter.rect_filled(cell, 3.0, theme::TROUGH);
+    let trough = theme::TROUGH.lerp_to_gamma(theme::EMBER, if is_low { 0.2 } else { 0.0 });
+    painter.rect_filled(cell, 3.0, trough);
     let fill = if is_low { theme::EMBER } else { theme::REED }.lerp_to_gamma(theme::PAINT, 0.38);
     painter.rect_filled(cell.with_max_x(across(level)), 3.0, fill);
-    painter.vline(across(critical), cell.bottom() - 4.0..=cell.bottom(), (1.5, theme::BUFF));
+    painter.vline(across(critical), cell.bottom() - 2.5..=cell.bottom(), (1.5, theme::BUFF));
     write(theme::BUFF);
     if is_low {
         painter.text(

@@ -22,6 +22,11 @@ const LEAST_ROOM: Vec2 = Vec2::new(800.0, 450.0);
 pub fn install(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // Where frames are slow, an ordinary click spans a long time.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.global_style_mut(|style| {
         // Fades run on real time, which a recording does not follow.
         style.animation_time = 0.0;
@@ -79,7 +84,6 @@ pub fn fit(
     let suited = ratio.min(0.25 + 0.75 * ratio).max(0.6);
     let most = (size / LEAST_ROOM).min_element();
     let context = contexts.ctx_mut()?;
-    context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_zoom_factor((suited * preferences.panel_scale).min(most));
     Ok(())
 }

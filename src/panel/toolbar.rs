@@ -61,9 +61,11 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect) -> Rect {
         let hints =
             if desk.director.is_interruptible() { &touring } else { controls(desk.rig.outlook()) };
         for (keys, effect) in hints.iter().chain(&[("Click", "choose"), ("H", "hide")]) {
-            job.append(keys, 0.0, TextFormat::simple(font.clone(), theme::OCHRE));
+            // A hint is never broken across lines.
+            let unbroken = |words: &str| words.replace(' ', "\u{a0}");
+            job.append(&unbroken(keys), 0.0, TextFormat::simple(font.clone(), theme::OCHRE));
             job.append(
-                &format!(" {effect}     "),
+                &(unbroken(&format!(" {effect}")) + "     "),
                 0.0,
                 TextFormat::simple(font.clone(), theme::BUFF),
             );

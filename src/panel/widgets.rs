@@ -103,8 +103,20 @@ pub fn live_slider(
         name_cell(ui, name);
         ui.spacing_mut().slider_width = ui.available_width() - FIGURE_WIDTH;
         // A box to type in would write a group's mean back to everyone on losing the focus.
-        let slider = Slider::new(value, range).clamping(SliderClamping::Edits).show_value(false);
-        let response = mark(name, ui.add(slider));
+        let slider =
+            Slider::new(value, range.clone()).clamping(SliderClamping::Edits).show_value(false);
+        let mut response = mark(name, ui.add(slider));
+        // A slider takes only drags, and a tap can be over within one frame.
+        let tap = ui.input(|input| {
+            input
+                .pointer
+                .interact_pos()
+                .filter(|_| input.pointer.primary_pressed() && input.pointer.primary_released())
+        });
+        if let Some(tap) = tap.filter(|_| response.contains_pointer()) {
+            *value = egui::remap_clamp(tap.x, response.rect.x_range().shrink(7.0), range);
+            response.mark_changed();
+        }
         // A slider that kept the focus would take the arrow keys from walking.
         response.surrender_focus();
         ui.add(Label::new(RichText::new(figure(*value)).small()).truncate());

@@ -130,8 +130,8 @@ pub fn describe_edit(simulation: &Simulation, edit: &Edit) -> String {
             }
         }
         Edit::Norm { norm, is_in_force } => {
-            let state = if is_in_force { "in force" } else { "lifted" };
-            format!("the norm of {}: {state}", spoken(scene.norms.name(norm)))
+            let state = if is_in_force { "restoring" } else { "lifting" };
+            format!("{state} the norm of {}", spoken(scene.norms.name(norm)))
         }
         Edit::Incident(id) => spoken(scene.incidents.name(id)),
         Edit::Arrival { role, count, .. } => {

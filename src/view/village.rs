@@ -44,11 +44,13 @@ pub struct Village {
     revision: u32,
     /// Another run that is being made on a thread, and what to say when it is here.
     awaited: Option<(JoinHandle<Result<Run, String>>, String)>,
+    /// The run as it was before it was last rewound, until it is edited again.
+    undone: Option<Box<Run>>,
 }
 
 impl Village {
     pub fn new(run: Run) -> Self {
-        Self { run, fraction: 0.0, revision: 0, awaited: None }
+        Self { run, fraction: 0.0, revision: 0, awaited: None, undone: None }
     }
 
     /// The moment being drawn, in clock seconds.
@@ -69,16 +71,44 @@ impl Village {
         let is_of_people =
             matches!(edit, Edit::Arrival { .. } | Edit::Birth { .. } | Edit::Breed(_));
         self.revision += u32::from(is_of_people);
+        self.undone = None;
         self.run.edit(edit)
     }
 
     /// Goes back to before an edit, by its place in the log; on another thread if that takes a replay.
     pub fn rewind(&mut self, edit: usize, done: String, notice: &mut Notice) {
         (self.fraction, self.revision) = (0.0, self.revision + 1);
+        self.undone = Some(Box::new(self.run.fork()));
         match self.run.rewind(edit) {
             Some(replay) => self.fetch(|| replay.run().map_err(|error| error.to_string()), done),
             None => notice.say(done),
         }
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.undone.is_some() && !self.is_awaited()
+    }
+
+    /// Takes back the last rewinding.
+    pub fn redo(&mut self, notice: &mut Notice) {
+        if let Some(run) = self.undone.take() {
+            self.swap(*run);
+            notice.say(format!("Redone. It is {} again.", self.simulation.now()));
+        }
+    }
+
+    pub fn forget_undoing(&mut self) {
+        self.undone = None;
+    }
+
+    /// Leaves this village for another.
+    pub fn open(
+        &mut self,
+        make: impl FnOnce() -> Result<Run, String> + Send + 'static,
+        done: String,
+    ) {
+        self.forget_undoing();
+        self.fetch(make, done);
     }
 
     /// Puts a run of the same site in this one's place, and returns this one.
@@ -88,11 +118,7 @@ impl Village {
     }
 
     /// Makes another run on a thread. This one waits, and gives way to it unless that fails.
-    pub fn fetch(
-        &mut self,
-        make: impl FnOnce() -> Result<Run, String> + Send + 'static,
-        done: String,
-    ) {
+    fn fetch(&mut self, make: impl FnOnce() -> Result<Run, String> + Send + 'static, done: String) {
         self.awaited = Some((std::thread::spawn(make), done));
     }
 

@@ -194,6 +194,11 @@ fn a_visitor_picks_a_villager_empties_their_hunger_undoes_saves_loads_and_record
     assert!(replayed.contains(tweaked["state_hash"].as_str().unwrap()));
     visit.click("Reset");
     assert_eq!(visit.settle()["state_hash"], before["state_hash"]);
+    visit.click("Redo");
+    assert_eq!(visit.settle()["state_hash"], tweaked["state_hash"]);
+    // A tap on a slider's track sets it.
+    visit.click("drain");
+    assert_eq!(visit.settle()["edits"], 2);
     ["Files", "ubaid-001.ubaid", "Open"].into_iter().for_each(|control| visit.click(control));
     assert_eq!(visit.await_notice("Opened")["state_hash"], tweaked["state_hash"]);
 

@@ -93,7 +93,7 @@ fn offer(ui: &mut Ui, desk: &mut Desk, path: PathBuf) {
         let is_opened = button_if(ui, !desk.village.is_awaited(), "Open", "");
         if is_opened {
             let done = format!("Opened {}", path.display());
-            desk.village.fetch(
+            desk.village.open(
                 move || Run::load(&path).map_err(|error| capitalised(&error.to_string())),
                 done,
             );

@@ -87,7 +87,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             "Save tour",
             "As a .ron file, for `ubaid record --tour`",
         ) {
-            let remark = ". Film it with `ubaid record`, this scene and --tour.".into();
+            let scene = desk.village.base.as_deref().unwrap_or("SCENE");
+            let seed = desk.village.simulation.scene().seed.0;
+            let remark = format!(". Film it with R during Preview, or: ubaid record {scene} --seed {seed} --tour FILE");
             desk.write_file(("tour", "ron"), remark, move |file| {
                 file.write_all(tour.to_ron().as_bytes())
             });

@@ -14,10 +14,14 @@ const MOST_LISTED: usize = 40;
 /// With nothing typed, only a few are listed, which leaves the view free.
 const NEAREST: usize = 5;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+/// Someone who has just asked for the page means to type in it.
+pub fn show(ui: &mut Ui, desk: &mut Desk, is_asked_for: bool) {
     let field = TextEdit::singleline(&mut desk.state.drafts.query)
         .hint_text("Search by name, role or activity");
-    mark("search", ui.add(field.desired_width(f32::INFINITY)));
+    let field = mark("search", ui.add(field.desired_width(f32::INFINITY)));
+    if is_asked_for {
+        field.request_focus();
+    }
     let (simulation, query) = (&desk.village.simulation, desk.state.drafts.query.trim());
     let found: Vec<_> = if query.is_empty() {
         aside(ui, "Click a villager in the picture, or one of the nearest:");
@@ -55,5 +59,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if let Some(id) = chosen {
         desk.visit(id);
         desk.state.page = Page::Needs;
+        desk.state.drafts.query.clear();
     }
 }

@@ -103,6 +103,7 @@ pub fn show(context: &egui::Context, desk: &mut Desk) -> Rect {
 fn show_page(ui: &mut egui::Ui, desk: &mut Desk) {
     let siblings = TABS.iter().map(|tab| tab.1).find(|pages| pages.contains(&desk.state.page));
     let siblings = siblings.unwrap_or_default();
+    let opened = desk.state.page;
     let is_of_villager = siblings.contains(&Page::Find);
     if is_of_villager {
         villager::show(ui, desk);
@@ -124,7 +125,7 @@ fn show_page(ui: &mut egui::Ui, desk: &mut Desk) {
         (Page::Film, _) => scrolled(ui, "film", |ui| film::show(ui, desk)),
         (Page::Files, _) => scrolled(ui, "files", |ui| files::show(ui, desk)),
         (Page::Settings, _) => scrolled(ui, "settings", |ui| settings::show(ui, desk)),
-        _ => find::show(ui, desk),
+        _ => find::show(ui, desk, desk.state.page != opened),
     }
 }
 

@@ -20,7 +20,7 @@ const KEYS: [(&str, &str); 12] = [
     ("Space, full stop", "Pause; step a minute"),
     ("M, H", "Map; hide the panel"),
     ("R, P, K", "Video; photo; keyframe"),
-    ("Ctrl+Z", "Undo"),
+    ("Ctrl+Z, Ctrl+Y", "Undo; redo"),
     ("Ctrl+S", "Save the village"),
     ("F11", "Fill the screen"),
 ];

@@ -49,7 +49,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         heading(ui, "Norms in force");
         ui.horizontal_wrapped(|ui| {
             for (norm, rules) in scene.norms.iter() {
-                let (name, mut is_in_force) = (spoken(scene.norms.name(norm)), !rules.is_suspended);
+                let name = format!("{} ({})", spoken(scene.norms.name(norm)), wording(rules).0);
+                let mut is_in_force = !rules.is_suspended;
                 let response = mark(&name, ui.checkbox(&mut is_in_force, &name));
                 if response.on_hover_text(meaning(&scene, rules)).changed() {
                     desk.edit(Edit::Norm { norm, is_in_force });
@@ -81,10 +82,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 fn meaning(scene: &Scene, norm: &Norm) -> String {
     let roles: Vec<_> = norm.roles.iter().map(|&role| spoken(scene.roles.name(role))).collect();
     let deeds: Vec<_> = norm.actions.iter().map(|&id| scene.actions[id].label.as_str()).collect();
-    let force = match norm.force {
-        Force::Permission => "may",
-        Force::Prohibition(_) => "must not",
-        Force::Obligation(_) => "must",
-    };
+    let force = wording(norm).1;
     format!("Each {} {force} {}.", roles.join(" and "), deeds.join(", or "))
+}
+
+/// What a norm is, and its verb.
+fn wording(norm: &Norm) -> (&'static str, &'static str) {
+    match norm.force {
+        Force::Permission => ("right", "may"),
+        Force::Prohibition(_) => ("ban", "must not"),
+        Force::Obligation(_) => ("duty", "must"),
+    }
 }
