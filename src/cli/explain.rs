@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if let Some(folder) = &args.pddl {
         let pddl = reasons.pddl.as_ref().ok_or_else(|| {
             Failure::running(
-                "a reaction is not planned, so there is no problem to export; add --need",
+                "a reaction or a pleasure is not planned, so there is no problem to export; add --need",
             )
         })?;
         for (path, text) in

@@ -60,6 +60,9 @@ pub struct Action {
     pub judges: bool,
     /// Speeds it up, and grows by it.
     pub skill: Option<SkillId>,
+    /// What it makes true, of its doer and each partner; and what turning it down does.
+    pub states: Vec<FactId>,
+    pub refusal_states: Vec<FactId>,
     /// What a witness sees.
     pub shows: Option<FactId>,
     /// It is planned only while this cue is present, or absent.
@@ -145,12 +148,14 @@ pub(super) fn read_goods(value: Value, names: &Vocabulary) -> Goods {
 
 impl Action {
     /// Reads what every action has, a trade's halves included.
-    pub(super) fn read_manner(f: &mut Fields) -> Self {
+    pub(super) fn read_manner(f: &mut Fields, names: &Vocabulary) -> Self {
         Self {
             activity: f.optional("activity").given().map_or("work".into(), Value::text),
             pose: poses::read(f.optional("pose")),
             prop: f.optional("prop").given().map(Value::text),
             seconds: f.required("minutes").minutes(),
+            states: f.optional("states").kept_ids(&names.facts),
+            refusal_states: f.optional("refusal_states").kept_ids(&names.facts),
             ..Self::default()
         }
     }
@@ -186,7 +191,7 @@ impl Action {
             shows: f.optional("shows").id(&names.facts),
             only_when: f.optional("only_when").id(&names.cues),
             not_when: f.optional("not_when").id(&names.cues),
-            ..Self::read_manner(f)
+            ..Self::read_manner(f, names)
         };
         if f.whole.all_sound() && action.until_satisfied && action.exertion.refills.is_empty() {
             f.whole.reject("`until_satisfied` would never end: this action `refills` no need");

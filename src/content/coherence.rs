@@ -9,7 +9,7 @@ use super::scene::{Scene, Vocabulary};
 use super::table::Id;
 
 /// Motives that are not needs go by these names in logs.
-const RESERVED_NAMES: [&str; 2] = ["request", "pastime"];
+const RESERVED_NAMES: [&str; 3] = ["pleasure", "request", "pastime"];
 
 /// Everything that can be reached from `start` in one step or more.
 pub(super) fn reachable<I: Id + PartialEq>(start: I, next: impl Fn(I) -> Vec<I>) -> Vec<I> {

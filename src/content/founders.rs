@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::character::TraitPool;
 use super::genes::Gene;
 use super::links::Link;
-use super::reader::{Fields, Names, Value};
-use super::table::{FounderId, GeneId, Table};
+use super::reader::{Fields, Value};
+use super::scene::Vocabulary;
+use super::table::{FounderId, GeneId, Table, TraitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sex {
@@ -26,6 +28,7 @@ impl Sex {
 pub struct Founder {
     pub name: String,
     pub sex: Sex,
+    pub traits: Vec<TraitId>,
     /// The value shown for each gene, then the one carried for each gene that skips.
     pub(crate) values: Vec<f32>,
 }
@@ -35,10 +38,14 @@ impl Founder {
     /// allows, and is carried as it is shown.
     fn read(
         f: &mut Fields,
-        names: &Names<GeneId>,
+        vocabulary: &Vocabulary,
         genes: &Table<GeneId, Gene>,
         links: &[(Link, Value)],
+        pool: &TraitPool,
     ) -> Self {
+        let (names, given) = (&vocabulary.genes, f.optional("traits"));
+        let traits = given.kept_ids(&vocabulary.traits);
+        pool.objection(&traits).into_iter().for_each(|objection| given.reject(objection));
         let name = f.required("name").text();
         if name.trim().chars().all(|letter| letter.is_ascii_digit()) && f.whole.all_sound() {
             f.whole.reject("a founder's `name` cannot be empty, or a number as a villager's id is");
@@ -93,17 +100,19 @@ impl Founder {
                 ));
             }
         }
-        Self { name, sex: sex.unwrap_or(Sex::Female), values }
+        Self { name, sex: sex.unwrap_or(Sex::Female), traits, values }
     }
 }
 
 pub(super) fn read(
     written: Value,
-    names: &Names<GeneId>,
+    vocabulary: &Vocabulary,
     genes: &Table<GeneId, Gene>,
     links: &[(Link, Value)],
+    pool: &TraitPool,
 ) -> Table<FounderId, Founder> {
-    let founders = written.names("founder").read(|f| Founder::read(f, names, genes, links));
+    let founders =
+        written.names("founder").read(|f| Founder::read(f, vocabulary, genes, links, pool));
     let has = |sex| founders.iter().any(|(_, founder)| founder.sex == sex);
     let missing = match (has(Sex::Female), has(Sex::Male)) {
         (true, true) => None,

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::character::TraitPool;
 use super::founders::{self, Founder, Sex};
 use super::links::{self, Link};
-use super::reader::{Fields, Names, Value};
+use super::reader::{Fields, Value};
+use super::scene::Vocabulary;
 use super::seed::Seed;
 use super::table::{FounderId, GeneId, Table};
 
@@ -15,6 +17,7 @@ pub struct Genetics {
     pub founders: Table<FounderId, Founder>,
     /// A gene's own link comes before those of the genes that follow it.
     pub links: Vec<Link>,
+    pub traits: TraitPool,
     pub crossover: Crossover,
     /// The chance that a gene mutates.
     pub mutation_rate: f32,
@@ -66,7 +69,8 @@ impl Genetics {
         self.founders.iter().filter(move |(_, founder)| founder.sex == sex).map(|(id, _)| id)
     }
 
-    pub(super) fn read(f: &mut Fields, names: &Names<GeneId>) -> Self {
+    pub(super) fn read(f: &mut Fields, vocabulary: &Vocabulary, traits: TraitPool) -> Self {
+        let names = &vocabulary.genes;
         let mut genes = names.entries.map(|id, range| {
             let (low, high) = range.span(0.0..=100.0);
             let Seed(key) = Seed(0).named(names.entries.name(id));
@@ -80,7 +84,7 @@ impl Genetics {
         for (link, _) in &links {
             genes.get_mut(link.gene).locus = genes[link.follows].locus;
         }
-        let founders = founders::read(f.required("founders"), names, &genes, &links);
+        let founders = founders::read(f.required("founders"), vocabulary, &genes, &links, &traits);
         for id in genes.ids() {
             genes.get_mut(id).spread = founders::spread(&founders, id);
         }
@@ -93,6 +97,7 @@ impl Genetics {
         let genetics = Self {
             genes,
             founders,
+            traits,
             links: links.into_iter().map(|(link, _)| link).collect(),
             crossover: crossover.unwrap_or(Crossover::Blend),
             mutation_rate: f.required("mutation_rate").number(0.0..=1.0),

@@ -24,10 +24,8 @@ impl Incident {
     /// What a scene has removed is passed over, so that removing a thing needs no word on events.
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
         let share = |value: Value| value.number(0.0..=1.0);
-        let is_kept = |name: &Value| name.name().is_some_and(|name| !names.objects.lost(name));
-        let visited = f.optional("visited").list().filter(is_kept);
         Self {
-            visited: visited.filter_map(|name| name.id(&names.objects)).collect(),
+            visited: f.optional("visited").kept_ids(&names.objects),
             news: f.required("news").text(),
             stocks: f.optional("stocks").keyed_among_kept(&names.objects, share),
             barren_seconds: f.optional("barren_days").given().map_or(0, Value::days),

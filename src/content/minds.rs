@@ -1,5 +1,6 @@
 //! What minds are made of besides needs: cues, facts, emotions, skills, and how motives compete.
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::forms::{Fading, MotiveCurve};
@@ -51,9 +52,13 @@ impl Cue {
     }
 }
 
-/// Something that can be seen to happen.
+/// Something that a deed makes true, or that can be seen to happen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fact {
+    /// Itself, and all that is true whenever it is.
+    pub implies: Vec<FactId>,
+    /// What someone whom it overwhelms feels near that place ever after, and how strongly.
+    pub imprints: Option<(EmotionId, f32)>,
     /// Metres by day.
     pub range: f32,
     /// The chance that someone with a clear view notices it.
@@ -69,10 +74,29 @@ pub struct Fact {
 }
 
 impl Fact {
+    /// These, then all that they imply.
+    pub(super) fn closure(
+        stated: impl IntoIterator<Item = FactId>,
+        facts: &Table<FactId, Fact>,
+    ) -> Vec<FactId> {
+        let mut all: IndexSet<_> = stated.into_iter().collect();
+        let mut next = 0;
+        while let Some(&fact) = all.get_index(next) {
+            all.extend(&facts[fact].implies);
+            next += 1;
+        }
+        all.into_iter().collect()
+    }
+
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
         Self {
-            range: f.required("range").number(0.0..=200.0),
-            noticed: f.required("noticed").number(0.0..=1.0),
+            range: f.optional("range").number(0.0..=200.0),
+            noticed: f.optional("noticed").number_or(1.0, 0.0..=1.0),
+            implies: f.optional("implies").kept_ids(&names.facts),
+            imprints: f.optional("imprints").record(|f| {
+                let strength = f.optional("strength").number_or(0.5, 0.01..=1.0);
+                Some((f.required("feel").id_if_kept(&names.emotions)?, strength))
+            }),
             sharpened_by: f.optional("sharpened_by").id(&names.needs),
             seconds: f.optional("minutes").given().map_or(600, Value::minutes),
             stirs: f.optional("stirs").keyed(&names.emotions, |jump| jump.number(0.0..=1.0)),
@@ -83,6 +107,8 @@ impl Fact {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Emotion {
+    /// How good it feels, from -1 to 1.
+    pub valence: f32,
     pub fading: Fading,
     pub decay_gene: Option<GeneId>,
     /// Without one it acts only through cues.
@@ -114,6 +140,7 @@ impl Emotion {
                 max: f.optional("max").number_or(1.0, 0.0..=1.0),
                 decay: f.required("decay").number(0.0..=1000.0),
             },
+            valence: f.optional("valence").number_or(0.0, -1.0..=1.0),
             decay_gene: f.optional("decay_gene").id(&names.genes),
             urge: MotiveCurve::read(motive)
                 .zip(reaction.id(&names.actions))

@@ -7,7 +7,9 @@ mod actions;
 mod amendment;
 mod behaviour;
 mod buildings;
+mod character;
 mod coherence;
+mod conditionals;
 mod diagnostics;
 mod evidence;
 mod files;
@@ -39,6 +41,8 @@ pub use actions::{Action, Company, Exertion, Goods, StoreKind, Whom};
 pub use amendment::Amendment;
 pub use behaviour::{Behaviour, Knowledge, Reflection};
 pub use buildings::{BuildingKind, Form, Siting};
+pub use character::{Character, MOST_TRAITS, Trait, TraitPool};
+pub use conditionals::{Claim, Conditional, Part, Party, Tie};
 pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
 pub use evidence::{Evidence, Grade};
@@ -65,6 +69,6 @@ pub(crate) use table::ids;
 pub use table::{
     ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id,
     IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, StateId, Table,
-    VenueId,
+    TraitId, VenueId,
 };
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};

@@ -222,6 +222,15 @@ impl<'a> Value<'a> {
         id
     }
 
+    /// As [`Self::id`], passing over a name that the scene has removed.
+    pub fn id_if_kept<I: Id>(self, names: &Names<I>) -> Option<I> {
+        self.name().filter(|name| !names.lost(name)).and_then(|_| self.id(names))
+    }
+
+    pub fn kept_ids<I: Id>(self, names: &Names<I>) -> Vec<I> {
+        self.list().filter_map(|name| name.id_if_kept(names)).collect()
+    }
+
     pub fn ids<I: Id>(self, names: &Names<I>) -> Vec<I> {
         self.list().filter_map(|name| name.id(names)).collect()
     }

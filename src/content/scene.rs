@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::actions::Action;
 use super::behaviour::Behaviour;
+use super::character::{Character, Trait};
 use super::diagnostics::SceneError;
 use super::files::{Override, assemble};
 use super::genes::Genetics;
@@ -20,7 +21,7 @@ use super::seed::Seed;
 use super::site::Site;
 use super::table::{
     ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId, IncidentId, ItemId,
-    KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table, VenueId,
+    KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table, TraitId, VenueId,
 };
 use super::trades::add_trades;
 use super::tree::Node;
@@ -48,6 +49,8 @@ pub struct Scene {
     pub protocols: Table<ProtocolId, Protocol>,
     pub norms: Table<NormId, Norm>,
     pub venues: Table<VenueId, Venue>,
+    pub traits: Table<TraitId, Trait>,
+    pub character: Character,
     pub incidents: Table<IncidentId, Incident>,
     pub competition: Competition,
     pub behaviour: Behaviour,
@@ -95,6 +98,7 @@ pub(super) struct Vocabulary<'a> {
     pub protocols: Names<'a, ProtocolId>,
     pub norms: Names<'a, NormId>,
     pub venues: Names<'a, VenueId>,
+    pub traits: Names<'a, TraitId>,
 }
 
 impl Scene {
@@ -158,8 +162,15 @@ impl Scene {
             protocols: f.optional("protocols").names("protocol"),
             norms: f.optional("norms").names("norm"),
             venues: f.optional("venues").names("venue"),
+            traits: f.optional("traits").names("trait"),
         };
         let needs = names.needs.read(|f| Need::read(f, names));
+        let facts = names.facts.read(|f| Fact::read(f, names));
+        let facts =
+            facts.map(|id, fact| Fact { implies: Fact::closure([id], &facts), ..fact.clone() });
+        let traits = names.traits.read(|f| Trait::read(f, names, &facts));
+        let (character, pool) =
+            f.optional("character").record(|f| Character::read(f, names, &facts, &traits));
         let mut scene = Self {
             name: f.required("name").text(),
             seed: Seed(f.required("seed").whole(0..=u64::MAX)),
@@ -172,7 +183,9 @@ impl Scene {
             objects: names.objects.read(|f| ObjectKind::read(f, names)),
             roles: names.roles.read(|f| Role::read(f, names)),
             cues: names.cues.entries.map(|_, &cue| Cue::read(cue, names)),
-            facts: names.facts.read(|f| Fact::read(f, names)),
+            facts,
+            traits,
+            character,
             emotions: names.emotions.read(|f| Emotion::read(f, names)),
             skills: names.skills.read(|f| Skill::read(f, names)),
             protocols: names.protocols.entries.map(|id, protocol| {
@@ -183,7 +196,7 @@ impl Scene {
             incidents: f.optional("events").names("event").read(|f| Incident::read(f, names)),
             text: String::new(),
             behaviour: f.required("behaviour").record(|f| Behaviour::read(f, names)),
-            genetics: Genetics::read(genetics, &names.genes),
+            genetics: Genetics::read(genetics, names, pool),
             site: Site::read(site, names),
         };
         add_trades(
@@ -198,6 +211,8 @@ impl Scene {
             roles.reject("at least one role needs a `share` above 0");
         }
         scene.complete_actions();
+        scene.traits =
+            scene.traits.map(|_, own| Trait { temptations: own.tempting(&scene), ..own.clone() });
         if f.whole.all_sound() {
             scene.check_across_tables(names);
         }
@@ -209,6 +224,9 @@ impl Scene {
         for id in self.actions.ids() {
             let spoken = self.actions.name(id).replace('_', " ");
             let action = self.actions.get_mut(id);
+            for facts in [&mut action.states, &mut action.refusal_states] {
+                *facts = Fact::closure(facts.clone(), &self.facts);
+            }
             if action.label.is_empty() {
                 action.label = spoken;
             }

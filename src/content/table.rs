@@ -60,6 +60,7 @@ ids! {
     VenueId(u16);
     ProtocolId(u16);
     IncidentId(u16);
+    TraitId(u16);
     /// A state of one protocol.
     StateId(u16);
 }

@@ -18,7 +18,7 @@ pub(super) fn add_trades(
     trades.names::<ActionId>("trade").read(|f| {
         let manner = Action {
             protocol: f.required("protocol").id(&names.protocols),
-            ..Action::read_manner(f)
+            ..Action::read_manner(f, names)
         };
         let place = f.required("at");
         let sides = f.required("sides");

@@ -4,17 +4,26 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{
-    Crossover, Founder, FounderId, Gene, GeneId, Genetics, Link, Seed, Sex, Stream,
+    Crossover, Founder, FounderId, Gene, GeneId, Genetics, Id, Link, Seed, Sex, Stream, TraitId,
+    TraitPool,
 };
 
 /// The value shown for each of the scene's genes, in that gene's own units, and then the value
-/// carried for each gene that skips.
+/// carried for each gene that skips; and the traits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Genome(Box<[f32]>);
+pub struct Genome(Box<[f32]>, Vec<TraitId>);
 
 impl Genome {
     pub fn of(founder: &Founder) -> Self {
-        Self(founder.values.as_slice().into())
+        Self(founder.values.as_slice().into(), founder.traits.clone())
+    }
+
+    pub fn traits(&self) -> &[TraitId] {
+        &self.1
+    }
+
+    pub fn set_traits(&mut self, traits: Vec<TraitId>) {
+        self.1 = traits;
     }
 
     /// The same, but showing these values, one for each gene.
@@ -82,7 +91,7 @@ impl Genome {
             }
             values[id.index()] = reflect(value, gene.low, gene.high);
         }
-        let mut child = Self(values);
+        let mut child = Self(values, inherit_traits(&rules.traits, [mother, father], seed));
         for link in &rules.links {
             child.keep_link(link, &rules.genes[link.gene], [mother, father]);
         }
@@ -100,6 +109,27 @@ impl Genome {
             self.0[link.gene.index()] = reflect(model.value(link.gene) + shift(model), low, high);
         }
     }
+}
+
+/// Each is one of either parent's, or else any at all. One that the child cannot have is drawn again.
+fn inherit_traits(pool: &TraitPool, parents: [&Genome; 2], seed: Seed) -> Vec<TraitId> {
+    const DRAWS: usize = 30;
+    let mut random = seed.named("traits").stream();
+    let wanted = random.random_range(pool.each.0 as u32..=pool.each.1 as u32) as usize;
+    let (inherited, mut traits) = (parents.map(Genome::traits).concat(), Vec::new());
+    for _ in 0..DRAWS {
+        let is_new = random.random::<f32>() < pool.mutation;
+        let choices = if is_new { pool.clashes.len() } else { inherited.len() };
+        if choices == 0 || traits.len() == wanted {
+            continue;
+        }
+        let pick = random.random_range(0..choices as u32) as usize;
+        traits.push(if is_new { TraitId::new(pick) } else { inherited[pick] });
+        if pool.objection(&traits).is_some() {
+            traits.pop();
+        }
+    }
+    traits
 }
 
 /// The middle of two parents has half a population's variance, so the scatter must bring back

@@ -103,7 +103,8 @@ impl Desk<'_, '_> {
         }
         let is_new =
             state.seen.replace(self.selection.0).is_some_and(|seen| seen != self.selection.0);
-        let is_personal = matches!(state.page, Page::Needs | Page::Mind | Page::Life);
+        let is_personal =
+            matches!(state.page, Page::Needs | Page::Mind | Page::Character | Page::Life);
         // While parents are picked or shots are made, choosing someone is part of that.
         let is_picking = matches!(state.page, Page::Children | Page::Film);
         match self.selection.0 {

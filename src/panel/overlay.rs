@@ -72,7 +72,7 @@ impl Overlay {
             Self::Need => {
                 "The level of the need chosen below, from 0 to 100; red at its critical mark."
             }
-            Self::Mood => "+ content, ~ wanting, − wretched, ! a strong feeling.",
+            Self::Mood => "+ content, ~ wanting, − wretched, ♥ a good feeling, ! a bad one.",
         }
     }
 }
@@ -82,7 +82,12 @@ pub fn mood(desk: &Desk, one: Villager) -> (Color32, &'static str, String) {
     let scene = desk.village.simulation.scene();
     let felt = scene.emotions.ids().filter(|&emotion| one.feeling(emotion) > FELT);
     if let Some(emotion) = felt.max_by(|a, b| one.feeling(*a).total_cmp(&one.feeling(*b))) {
-        return (theme::series(4), "!", spoken(scene.emotions.name(emotion)));
+        let (colour, sign) = if scene.emotions[emotion].valence > 0.0 {
+            (theme::series(1), "♥")
+        } else {
+            (theme::series(4), "!")
+        };
+        return (colour, sign, spoken(scene.emotions.name(emotion)));
     }
     match scene.needs.ids().map(|need| one.need(need).intensity).fold(0.0, f32::max) {
         ..0.6 => (theme::REED, "+", "content".into()),

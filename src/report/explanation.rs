@@ -53,7 +53,7 @@ pub struct StepReport {
     pub object: String,
     pub travel: Cost,
     pub time: Cost,
-    pub reluctance: Cost,
+    pub reluctance: i64,
     #[serde(skip)]
     label: String,
 }
@@ -110,6 +110,12 @@ impl Narrator<'_> {
                 }
             },
             Goal::Emotion(_) => format!("{who} is reacting to {motive}, without planning."),
+            Goal::Pleasure(action) => {
+                format!(
+                    "{who} expects to feel the better for it, and goes to {}.",
+                    self.scene.actions[action].label
+                )
+            }
             Goal::Duty(_) => format!("{who} is keeping an obligation: {motive}."),
             Goal::Meeting(_) => {
                 let host = self.villager.partner().and_then(|id| self.simulation.villager(id));
@@ -303,7 +309,11 @@ impl Reasons {
 impl fmt::Display for StepReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at {} ({}", self.label, spoken(&self.object), minutes(self.time))?;
-        for (seconds, what) in [(self.travel, "walking"), (self.reluctance, "for reluctance")] {
+        for (seconds, what) in [
+            (self.travel, "walking"),
+            (self.reluctance.max(0) as Cost, "for reluctance"),
+            ((-self.reluctance).max(0) as Cost, "less for eagerness"),
+        ] {
             if u64::from(seconds) >= MINUTE / 2 {
                 write!(f, ", {} {what}", minutes(seconds))?;
             }

@@ -206,7 +206,9 @@ fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
         let parents = parents.or(founders);
         let values: Vec<_> =
             genetics.genes.ids().map(|gene| villager.genome().value(gene)).collect();
-        writer.serialize((who, life, parents, ("", ""), values))?;
+        let traits: Vec<_> =
+            villager.genome().traits().iter().map(|&id| scene.traits.name(id)).collect();
+        writer.serialize((who, life, parents, ("", as_text(&traits.join(";"))), values))?;
     }
     Ok(writer.flush()?)
 }

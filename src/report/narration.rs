@@ -34,6 +34,13 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
         }
         (_, Some(Goal::Duty(norm))) => format!("has a duty of {}", spoken(scene.norms.name(norm))),
         (_, Some(Goal::Meeting(_))) => format!("was asked by {}", partner.unwrap_or("a neighbour")),
+        (_, Some(Goal::Pleasure(action))) => {
+            let mut traits = one.genome().traits().iter();
+            let tempted = traits.find(|&&id| scene.traits[id].temptations.contains(&action));
+            tempted.map_or("has a whim".into(), |&id| {
+                format!("is {} by nature", spoken(scene.traits.name(id)))
+            })
+        }
         (_, Some(Goal::Pastime) | None) => "has nothing pressing".into(),
     };
     let Some(step) = one.plan().1.first() else { return why };
@@ -75,11 +82,12 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Trade { item, count, partner } => {
             format!("gave {} {count} {}", name(partner), spoken(scene.items.name(item)))
         }
-        Happening::Emotion { emotion, cause, .. } => format!(
-            "felt {} at the {}",
-            spoken(scene.emotions.name(emotion)),
-            spoken(scene.facts.name(cause))
-        ),
+        Happening::Emotion { emotion, target, cause } => {
+            let (emotion, cause) =
+                (spoken(scene.emotions.name(emotion)), spoken(scene.facts.name(cause)));
+            let toward = target.map_or(String::new(), |id| format!(" toward {}", name(id)));
+            format!("felt {emotion}{toward}, at the {cause}")
+        }
         Happening::Violation { norm: id, action: Some(_) } => {
             format!("broke the norm of {}", norm(id))
         }
@@ -144,6 +152,7 @@ pub fn describe_edit(simulation: &Simulation, edit: &Edit) -> String {
                 name_of(simulation, father)
             )
         }
+        Edit::Traits { villager, .. } => format!("the traits of {}", name_of(simulation, villager)),
         Edit::Breed(_) => "the village bred again".into(),
     }
 }

@@ -3,7 +3,7 @@
 use super::wording::spoken;
 use crate::sim::{Simulation, Villager};
 
-/// Those of whom every word is found, in any case: in their name or number, role, motive, or the
+/// Those of whom every word is found, in any case: in their name or number, role, traits, motive, or the
 /// step that they are on.
 pub fn search<'a>(
     simulation: &'a Simulation,
@@ -16,7 +16,10 @@ pub fn search<'a>(
         let (label, activity) = action.map_or(("", ""), |action| (&action.label, &action.activity));
         let (role, motive) =
             (scene.roles.name(one.role()), one.goal().map_or("", |goal| goal.name(scene)));
-        let about = spoken(&[one.name(), role, motive, label, activity].join(" ")).to_lowercase();
+        let traits = one.genome().traits().iter().map(|&id| scene.traits.name(id));
+        let known: Vec<_> =
+            [one.name(), role, motive, label, activity].into_iter().chain(traits).collect();
+        let about = spoken(&known.join(" ")).to_lowercase();
         words.iter().all(|word| about.contains(word) || word.parse() == Ok(one.id().0))
     })
 }

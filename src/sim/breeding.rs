@@ -80,6 +80,13 @@ impl Breeding {
 }
 
 impl Simulation {
+    pub(super) fn set_genome(&mut self, id: VillagerId, genome: Genome) {
+        let mut roster = self.world.resource_mut::<Roster>();
+        roster.note_traits(id, genome.traits());
+        let entity = roster.entity(id);
+        self.world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
+    }
+
     /// Each is conceived as before, so a scene with these rules founds the very same people.
     pub(super) fn breed_again(&mut self) {
         let scene = self.scene().clone();
@@ -97,8 +104,7 @@ impl Simulation {
                     Genome::breed(&scene.genetics, mother, father, conception)
                 }
             };
-            let entity = entity(id);
-            self.world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
+            self.set_genome(id, genome);
         }
         self.apply(express_genes, ());
     }

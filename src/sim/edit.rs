@@ -7,6 +7,7 @@ use super::breeding::Breeding;
 use super::{Simulation, VillagerId};
 use crate::content::{
     Amendment, IncidentId, KindId, MAX_DRAIN, MAX_STOCK, NeedId, NormId, RoleId, Scene, Tick,
+    TraitId,
 };
 use crate::settlement::QuarterId;
 
@@ -40,6 +41,11 @@ pub enum Edit {
     },
     /// Everyone keeps their name, kin and life, and is given the genes that these rules breed.
     Breed(Breeding),
+    /// In place of those that they have.
+    Traits {
+        villager: VillagerId,
+        traits: Vec<TraitId>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -177,6 +183,11 @@ impl Simulation {
             Edit::Birth { parents, number } => {
                 self.child(parents, number)?;
                 self.check_room(self.villager(parents[0]).ok_or(EditError::Parents)?.quarter(), 1)
+            }
+            Edit::Traits { villager, ref traits } => {
+                known("villager", villager.index(), self.headcount())?;
+                traits.iter().try_for_each(|id| known("trait", id.index(), scene.traits.len()))?;
+                scene.genetics.traits.objection(traits).map(EditError::Rules).map_or(Ok(()), Err)
             }
             Edit::Breed(ref breeding) => {
                 if breeding.fits(&scene.genetics) {

@@ -42,6 +42,12 @@ impl Simulation {
             }
             Edit::Birth { parents, number } => self.take_in_child(parents, number),
             Edit::Breed(_) => self.breed_again(),
+            Edit::Traits { villager, ref traits } => {
+                let mut genome = self.villager(villager).expect("it was checked").genome().clone();
+                genome.set_traits(traits.clone());
+                self.set_genome(villager, genome);
+                self.apply(rouse, villager);
+            }
         }
         // As in a tick, broken meetings end and facts are seen, so that nothing short-lived is left.
         self.world.run_system_cached(actor::conclude).expect("the world is whole");
@@ -106,6 +112,14 @@ fn change_need(
         {
             stage.change_need(&mut agent, need, change);
         }
+    }
+}
+
+/// So that a change of character shows at once.
+fn rouse(In(id): In<VillagerId>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
+    if let Some(mut agent) = roster.living(&mut agents, id) {
+        agent.temper.restless_at = stage.now();
+        stage.agenda.wake_soon(id);
     }
 }
 

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::VillagerId;
 use crate::content::{EmotionId, Fading, Scene, Tick};
 use crate::genetics::Genome;
 
@@ -13,6 +14,8 @@ pub(super) struct Feelings(Box<[Feeling]>);
 struct Feeling {
     /// With this villager's constants.
     fading: Fading,
+    /// At whom it was last directed.
+    target: Option<VillagerId>,
     value: f32,
     since: Tick,
 }
@@ -24,7 +27,7 @@ impl Feelings {
                 decay: emotion.fading.decay * genome.factor(emotion.decay_gene),
                 ..emotion.fading
             };
-            Feeling { fading, value: 0.0, since: Tick(0) }
+            Feeling { fading, target: None, value: 0.0, since: Tick(0) }
         });
         Self(feelings.collect())
     }
@@ -34,19 +37,30 @@ impl Feelings {
         let mut fresh = Self::calm(scene, genome);
         for (emotion, feeling) in scene.emotions.ids().zip(&mut fresh.0) {
             (feeling.value, feeling.since) = (self.value(emotion, now), now);
+            feeling.target = self.target(emotion);
         }
         *self = fresh;
     }
 
     pub fn value(&self, emotion: EmotionId, now: Tick) -> f32 {
-        let Feeling { fading, value, since } = self.0[emotion.index()];
-        fading.after(value, now.days_since(since))
+        let Feeling { fading, value, since, .. } = self.0[emotion.index()];
+        if value == 0.0 { 0.0 } else { fading.after(value, now.days_since(since)) }
     }
 
-    pub fn stir(&mut self, emotion: EmotionId, jump: f32, now: Tick) {
+    pub fn target(&self, emotion: EmotionId) -> Option<VillagerId> {
+        self.0[emotion.index()].target
+    }
+
+    pub fn dissipate(&mut self, emotion: EmotionId) {
+        let feeling = &mut self.0[emotion.index()];
+        (feeling.value, feeling.target) = (0.0, None);
+    }
+
+    pub fn stir(&mut self, emotion: EmotionId, jump: f32, target: Option<VillagerId>, now: Tick) {
         let value = self.value(emotion, now);
         let feeling = &mut self.0[emotion.index()];
         (feeling.value, feeling.since) = (feeling.fading.stirred(value, jump), now);
+        feeling.target = target;
     }
 
     /// PECS's H for an emotion; 0 if it has no motive or has calmed.

@@ -12,6 +12,7 @@ use super::actor::Presence;
 use super::agenda::Agenda;
 use super::behaviour::Intention;
 use super::casting::Casting;
+use super::character::Temper;
 use super::cognition::{Beliefs, Knowledge};
 use super::emotion::Feelings;
 use super::environment::{Objects, Seat, await_visit};
@@ -176,6 +177,7 @@ pub(super) fn start_life(
         percepts: Percepts::none(scene),
         physis,
         feelings: Feelings::calm(scene, genome),
+        temper: Temper::default(),
         beliefs: Beliefs::default(),
         knowledge: Knowledge::at_start(rules, &identity, seed.named("skills")),
         belongings: Belongings(Pile::empty(scene, &mut seed.stream(), now)),

@@ -8,6 +8,7 @@ mod agenda;
 mod behaviour;
 mod breeding;
 mod casting;
+mod character;
 mod cognition;
 mod connector;
 mod edit;

@@ -97,8 +97,9 @@ impl Stage<'_> {
         }
     }
 
-    /// A fact is in plain sight, which does not mean that it is noticed.
-    pub(super) fn notice(&mut self, witness: &mut AgentItem, sighting: Sighting) {
+    /// A fact is in plain sight, which does not mean that it is noticed. Returns whether it is, and
+    /// is news.
+    pub(super) fn notice(&mut self, witness: &mut AgentItem, sighting: Sighting) -> bool {
         let (scene, now) = (self.rules.scene.clone(), self.now());
         let fact = &scene.facts[sighting.fact];
         let is_absorbed = matches!(witness.presence.activity, Activity::Performing { action, .. } if !scene.actions[action].pastime);
@@ -107,7 +108,7 @@ impl Stage<'_> {
         let mut random = self.rules.random(Chance::Noticing, witness.identity.id, now);
         random.advance(sighting.fact.0.into());
         if random.random::<f32>() >= plain + (1.0 - plain) * craving {
-            return;
+            return false;
         }
 
         let in_mind = &mut witness.percepts.in_mind[sighting.fact.index()];
@@ -124,17 +125,11 @@ impl Stage<'_> {
                 },
             );
         } else if !is_new {
-            return;
-        }
-        for &(emotion, jump) in &fact.stirs {
-            witness.feelings.stir(emotion, jump, now);
-            self.emit(
-                witness.identity,
-                Happening::Emotion { emotion, target: sighting.actor, cause: sighting.fact },
-            );
+            return false;
         }
         self.drain(witness, &fact.drains);
         self.agenda.wake_soon(witness.identity.id);
+        true
     }
 
     /// Learns of the objects that can be seen from where the villager stands.

@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::VillagerId;
 use super::actor::{Agent, AgentItem, Presence};
 use super::behaviour::Intention;
+use super::character::{Profile, Temper};
 use super::cognition::{Beliefs, Knowledge};
 use super::emotion::Feelings;
 use super::perception::Percepts;
 use super::physis::Physis;
 use super::rules::Rules;
 use super::sensor::Sensor;
-use super::status::{Belongings, Duties, Identity};
-use crate::content::RoleId;
+use super::status::{Belongings, Duties, Identity, Parents};
+use crate::content::{RoleId, TraitId};
 use crate::settlement::{BuildingId, QuarterId};
 
 /// Everything that one villager is.
@@ -23,6 +24,7 @@ pub(super) struct VillagerParts {
     pub percepts: Percepts,
     pub physis: Physis,
     pub feelings: Feelings,
+    pub temper: Temper,
     pub beliefs: Beliefs,
     pub knowledge: Knowledge,
     pub belongings: Belongings,
@@ -35,7 +37,7 @@ pub(super) struct VillagerParts {
 pub(super) struct Roster {
     /// By villager id.
     entities: Vec<Entity>,
-    homes: Vec<BuildingId>,
+    profiles: Vec<Profile>,
     /// The living and the dead, by quarter.
     residents: Vec<Vec<VillagerId>>,
     /// The living, by quarter and role, in id order.
@@ -50,15 +52,23 @@ pub(super) fn spawn(
     mut roster: ResMut<Roster>,
     mut sensor: ResMut<Sensor>,
 ) {
+    let mut couples = Vec::new();
     for villager in villagers {
-        let Identity { id, quarter, role, home, .. } = villager.identity;
+        let Identity { id, quarter, role, parents, .. } = villager.identity;
         if villager.presence.is_alive() {
             roster.neighbours[quarter.index()][role.index()].push(id);
         }
         sensor.track(&rules, id, &villager.presence);
-        roster.homes.push(home);
+        roster.profiles.push(Profile::of(&villager.identity));
+        if let Parents::Villagers(couple) = parents {
+            couples.push(couple);
+        }
         roster.residents[quarter.index()].push(id);
         roster.entities.push(commands.spawn(villager).id());
+    }
+    for [wife, husband] in couples {
+        roster.profiles[wife.index()].spouse.get_or_insert(husband);
+        roster.profiles[husband.index()].spouse.get_or_insert(wife);
     }
 }
 
@@ -67,7 +77,7 @@ impl Roster {
         let roles = vec![Vec::new(); rules.scene.roles.len()];
         Self {
             entities: Vec::new(),
-            homes: Vec::new(),
+            profiles: Vec::new(),
             residents: vec![Vec::new(); rules.settlement.quarters.len()],
             neighbours: vec![roles; rules.settlement.quarters.len()],
         }
@@ -90,7 +100,15 @@ impl Roster {
     }
 
     pub fn home(&self, id: VillagerId) -> BuildingId {
-        self.homes[id.index()]
+        self.profile(id).home
+    }
+
+    pub fn profile(&self, id: VillagerId) -> &Profile {
+        &self.profiles[id.index()]
+    }
+
+    pub fn note_traits(&mut self, id: VillagerId, traits: &[TraitId]) {
+        self.profiles[id.index()].traits = traits.into();
     }
 
     pub fn residents(&self, quarter: QuarterId) -> &[VillagerId] {

@@ -41,6 +41,8 @@ pub(super) enum Chance {
     Partner,
     Novelty,
     Whim,
+    Fancy,
+    Botch,
 }
 
 impl Rules {
@@ -81,7 +83,7 @@ impl Rules {
     pub fn is_open_to(&self, role: RoleId, goal: Goal) -> bool {
         match goal {
             Goal::Duty(norm) => self.obligations(role).any(|(duty, _)| duty == norm),
-            Goal::Meeting(part) => self.scene.roles[role].can(part),
+            Goal::Meeting(part) | Goal::Pleasure(part) => self.scene.roles[role].can(part),
             _ => true,
         }
     }

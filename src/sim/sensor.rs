@@ -2,9 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use smallvec::SmallVec;
 
 use super::VillagerId;
 use super::actor::{Activity, Agent, Presence, Stage};
+use super::character::{Act, Appraiser, Deed, Other, feel_acts};
 use super::cognition::Offence;
 use super::population::Roster;
 use super::rules::Rules;
@@ -32,6 +34,7 @@ pub(super) struct Sensor {
     /// all is quicker than keeping a grid.
     areas: Vec<Option<Vec4>>,
     sightings: Vec<Sighting>,
+    pub acts: Vec<Act>,
 }
 
 impl Sensor {
@@ -63,26 +66,53 @@ impl Sensor {
     }
 }
 
+/// Those who are awake, within `range` metres by day, and have a clear view of a place.
+pub(super) fn witnesses(
+    agents: &Query<Agent>,
+    roster: &Roster,
+    stage: &Stage,
+    (quarter, position): (QuarterId, Position),
+    range: f32,
+) -> SmallVec<[VillagerId; 16]> {
+    let now = stage.now();
+    let range = range * (1.0 - LOST_IN_THE_DARK * stage.rules.sun.darkness(now));
+    let may_be_near = |&id: &VillagerId| {
+        stage.sensor.least_distance(id, position.point).is_some_and(|least| least <= range)
+    };
+    let sees = |&id: &VillagerId| {
+        let (eye, ..) =
+            agents.get(roster.entity(id)).expect("a villager").presence.place(now.0 as f64);
+        eye.point.distance(position.point) <= range
+            && stage.rules.settlement.is_in_sight(quarter, eye, position)
+    };
+    roster.residents(quarter).iter().copied().filter(may_be_near).filter(sees).collect()
+}
+
 pub(super) fn sense(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
     stage.stir_objects();
-    let now = stage.now();
     while let Some(sighting) = stage.sensor.sightings.pop() {
         let Sighting { fact, quarter, position, actor, .. } = sighting;
-        let range = stage.rules.scene.facts[fact].range
-            * (1.0 - LOST_IN_THE_DARK * stage.rules.sun.darkness(now));
-        for &id in roster.residents(quarter) {
-            if Some(id) == actor
-                || stage.sensor.least_distance(id, position.point).is_none_or(|least| least > range)
-            {
+        let range = stage.rules.scene.facts[fact].range;
+        for id in witnesses(&agents, &roster, &stage, (quarter, position), range) {
+            let Some(mut witness) = roster.living(&mut agents, id).filter(|_| Some(id) != actor)
+            else {
                 continue;
-            }
-            let Some(mut witness) = roster.living(&mut agents, id) else { continue };
-            let (eye, ..) = witness.presence.place(now.0 as f64);
-            if eye.point.distance(position.point) <= range
-                && stage.rules.settlement.is_in_sight(quarter, eye, position)
-            {
-                stage.notice(&mut witness, sighting);
+            };
+            if stage.notice(&mut witness, sighting) {
+                let (facts, doer) = (
+                    &stage.rules.scene.facts[fact].implies,
+                    actor.map_or(Other::Nobody, Other::Known),
+                );
+                let mind = agents.get(roster.entity(id)).expect("a villager");
+                let appraiser = Appraiser::new(&stage.rules, &roster, &mind, stage.now());
+                let own = appraiser.appraise(Deed { facts, doer, target: Other::Nobody });
+                stage.feel_sight(
+                    &mut agents.get_mut(roster.entity(id)).expect("a villager"),
+                    sighting,
+                    own,
+                );
             }
         }
     }
+    feel_acts(&mut agents, &roster, &mut stage);
 }

@@ -72,6 +72,7 @@ impl Simulation {
             identity: Clone::clone(villager.part()),
             percepts: Clone::clone(villager.part()),
             feelings: Clone::clone(villager.part()),
+            temper: Clone::clone(villager.part()),
             knowledge: Clone::clone(villager.part()),
             duties: Clone::clone(villager.part()),
             physis: Clone::clone(villager.part()),

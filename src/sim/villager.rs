@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::actor::{Activity, AgentReadOnly, Presence};
 use super::behaviour::Intention;
+use super::character::Temper;
 use super::cognition::{Beliefs, Deliberation, Knowledge};
 use super::emotion::Feelings;
 use super::institution::Sessions;
@@ -13,7 +14,7 @@ use super::rules::Rules;
 use super::status::{Belongings, Duties, Identity, Parents, Stores};
 use super::{Goal, Step, VillagerId};
 use crate::content::{
-    ActionId, EmotionId, FounderId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick,
+    ActionId, EmotionId, FactId, FounderId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick,
 };
 use crate::genetics::{Genome, Sex};
 use crate::settlement::{BuildingId, ObjectId, Position, QuarterId, Route};
@@ -162,7 +163,14 @@ impl<'a> Villager<'a> {
     pub(super) fn deliberate<T>(&self, think: impl FnOnce(&Deliberation) -> T) -> T {
         let agent = self.entity.get_components::<AgentReadOnly>().expect("a villager is whole");
         let (objects, stores) = (self.world.resource(), self.world.resource());
-        think(&Deliberation { rules: self.rules, objects, stores, agent: &agent, now: self.now })
+        think(&Deliberation {
+            rules: self.rules,
+            roster: self.world.resource(),
+            objects,
+            stores,
+            agent: &agent,
+            now: self.now,
+        })
     }
 
     pub fn goal(&self) -> Option<Goal> {
@@ -209,6 +217,21 @@ impl<'a> Villager<'a> {
 
     pub fn feeling(&self, emotion: EmotionId) -> f32 {
         self.part::<Feelings>().value(emotion, self.now)
+    }
+
+    /// At whom an emotion was last directed.
+    pub fn feeling_toward(&self, emotion: EmotionId) -> Option<VillagerId> {
+        self.part::<Feelings>().target(emotion)
+    }
+
+    /// Those whom they remember meeting, each with a liking from -1 to 1.
+    pub fn bonds(&self) -> &'a [(VillagerId, f32)] {
+        &self.part::<Temper>().bonds
+    }
+
+    /// What they have learnt to feel near some place, and the sight that taught them.
+    pub fn haunts(&self) -> impl Iterator<Item = (EmotionId, FactId)> + use<'a> {
+        self.part::<Temper>().haunts.iter().map(|haunt| (haunt.emotion, haunt.cause))
     }
 
     pub fn skill(&self, skill: SkillId) -> f32 {

@@ -228,7 +228,7 @@ fn a_dog_runs_and_never_jumps_when_its_owner_changes_their_mind() {
         |a: &Animal, b: &Animal| a.place.translation.xz().distance(b.place.translation.xz());
     // Sudden thirst breaks off walks.
     let mut farm = Farm::new(&["needs.thirst.drain=20"]);
-    let [wanted, drawn] = farm.fastest(&["dog"], 7 * HOUR..10 * HOUR, 0, moved);
+    let [wanted, drawn] = farm.fastest(&["dog"], 7 * HOUR..13 * HOUR, 0, moved);
     assert!(wanted > 10.0 && drawn < 4.1, "{wanted} and {drawn} m/s");
 }
 

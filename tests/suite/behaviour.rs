@@ -301,7 +301,11 @@ fn thirst_kills_after_its_stated_time_and_the_dead_do_nothing() {
     let events = events_until(&mut simulation, days(5));
     assert_eq!(simulation.population(), 0);
     for villager in simulation.villagers() {
-        let last = *diary(&events, villager.id()).last().unwrap();
+        let mut life = diary(&events, villager.id());
+        // Their goods pass on.
+        life.retain(|event| event.what.kind() != "loss");
+        let [.., last, burial] = life[..] else { panic!("no life") };
+        assert_eq!(burial.what, Happening::Burial);
         assert_eq!(last.what, Happening::Death(need(&simulation, "thirst")));
         assert!((days(3)..days(3) + HOUR).contains(&last.time), "{last:?}");
     }

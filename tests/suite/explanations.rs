@@ -83,8 +83,11 @@ fn the_explanation_is_the_plan_that_is_followed_and_its_costs_add_up() {
         followed.sort();
         assert_eq!(explained, followed);
         assert_eq!(
-            plan.steps.iter().map(|step| step.travel + step.time + step.reluctance).sum::<u32>(),
-            plan.cost
+            plan.steps
+                .iter()
+                .map(|step| i64::from(step.travel + step.time) + step.reluctance)
+                .sum::<i64>(),
+            i64::from(plan.cost)
         );
         assert!(explanation.runner_up.unwrap().cost >= plan.cost);
     }

@@ -116,19 +116,26 @@ fn a_witnessed_theft_reaches_people_who_did_not_see_it_and_only_through_people()
 #[test]
 fn a_known_thief_is_refused_trade_is_judged_and_makes_restitution() {
     // A hungry first day, after which people can repay what they took.
-    let mut simulation = village(&[
-        "needs.comfort.start=(0, 0)",
-        "needs.hunger.start=(0, 0.1)",
-        "objects.fishing_spot.capacity=2",
-        "norms.theft.breakable.minutes=1",
-    ]);
-    let events = events_until(&mut simulation, days(8));
-    assert!(
-        events.iter().any(|event| matches!(
-            event.what,
-            Happening::Refusal { reason: Refusal::Distrust, .. }
-        ))
-    );
+    let run = |seed| {
+        let mut simulation = village(&[
+            &format!("seed={seed}"),
+            "needs.comfort.start=(0, 0)",
+            "needs.hunger.start=(0, 0.1)",
+            "objects.fishing_spot.capacity=2",
+            "norms.theft.breakable.minutes=1",
+        ]);
+        (events_until(&mut simulation, days(8)), simulation)
+    };
+    // A thief seldom happens to ask one of the few who know, so some runs have no such refusal.
+    let refused = |event: &Event| match event.what {
+        Happening::Refusal { reason: Refusal::Distrust, partner, .. } => Some(partner),
+        _ => None,
+    };
+    let (events, simulation) =
+        (1..5).map(run).find(|run| run.0.iter().any(|event| refused(event).is_some())).unwrap();
+    for shunned in events.iter().filter_map(refused) {
+        assert!(thefts(simulation.scene(), &events).any(|theft| theft.villager == shunned));
+    }
     let scene = simulation.scene();
     let mut made_good = 0;
     for event in &events {

@@ -4,6 +4,7 @@
 mod animals;
 mod behaviour;
 mod buildings;
+mod character;
 mod command_line;
 mod determinism;
 #[cfg(feature = "view")]

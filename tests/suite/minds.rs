@@ -13,8 +13,10 @@ use crate::support::{
 const BOARS: &str = "objects.wallow.visits.per_day=10";
 
 fn frightened(simulation: &mut Simulation) -> VillagerId {
+    let fear = simulation.scene().emotions.id("fear").unwrap();
     run_until(simulation, |_, event| {
-        matches!(event.what, Happening::Emotion { .. }).then_some(event.villager)
+        matches!(event.what, Happening::Emotion { emotion, .. } if emotion == fear)
+            .then_some(event.villager)
     })
 }
 

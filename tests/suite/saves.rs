@@ -30,7 +30,8 @@ fn any_edit(simulation: &Simulation, random: &mut content::Stream) -> Edit {
     let mut pick = |count: usize| random.random_range(0..count as u32) as usize;
     let (role, one) = (roles[pick(roles.len())], VillagerId::new(pick(simulation.headcount())));
     let kind = scene.objects.id(["field", "flock", "fishing_spot"][pick(3)]).unwrap();
-    match pick(9) {
+    match pick(10) {
+        9 => Edit::Traits { villager: one, traits: vec![Id::new(pick(scene.traits.len()))] },
         0 => Edit::Stock {
             kind,
             change: [StockChange::Level(share), StockChange::Regrowth(90.0 * share)][pick(2)],

@@ -11,8 +11,12 @@ fn load_with(line: &str) -> Result<Scene, String> {
     load_files(&[("mine.ron", format!("(\n    extends: \"paper\",\n    {line}\n)\n").as_bytes())])
 }
 
+/// Its rules, without the text that they were read from, and the state that they lead to.
 fn bytes_of(scene: &Scene) -> Vec<u8> {
-    postcard::to_stdvec(scene).unwrap()
+    let mut simulation = Simulation::new(scene.clone()).unwrap();
+    simulation.advance_to(Tick(9 * HOUR));
+    let rules = Scene { text: String::new(), ..scene.clone() };
+    postcard::to_stdvec(&(rules, simulation.state_hash().to_string())).unwrap()
 }
 
 #[test]

@@ -94,7 +94,11 @@ fn a_partner_who_leaves_sleeps_or_dies_in_mid_trade_costs_nobody_anything() {
             let goods = |simulation: &ubaid::sim::Simulation| {
                 pair.map(|id| holdings(simulation.villager(id).unwrap()))
             };
-            let before = goods(&simulation);
+            let mut before = goods(&simulation);
+            if is_fatal {
+                // It all goes to their heir.
+                before[0] = Default::default();
+            }
             for (id, need) in
                 pair.into_iter().flat_map(|id| ["hunger", "thirst", "rest"].map(|need| (id, need)))
             {

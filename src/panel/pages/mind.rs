@@ -12,6 +12,8 @@ use crate::{
 };
 
 const MOTIVES_SHOWN: usize = 4;
+/// A weaker feeling is not listed.
+const FAINT: f32 = 0.03;
 /// Points for each depth of a reason.
 const INDENT: f32 = 9.0;
 
@@ -38,9 +40,11 @@ pub fn show(ui: &mut Ui, desk: &Desk, id: VillagerId) {
 
     heading(ui, &format!("Feelings: {}", overlay::mood(desk, one).2));
     let scene = simulation.scene();
-    for (emotion, name) in scene.emotions.ids().zip(scene.emotions.names()) {
-        let strength = one.feeling(emotion);
-        bar(ui, &spoken(name), strength, theme::EMBER, &format!("{strength:.2}"));
+    for (emotion, rules) in scene.emotions.iter().filter(|&(id, _)| one.feeling(id) > FAINT) {
+        let toward = one.feeling_toward(emotion).and_then(|id| simulation.villager(id));
+        let colour = if rules.valence > 0.0 { theme::REED } else { theme::EMBER };
+        let name = spoken(scene.emotions.name(emotion));
+        bar(ui, &name, one.feeling(emotion), colour, toward.map_or("", |other| other.name()));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The card on the right: its tabs, and the pages under each.
 
+mod character;
 mod children;
 mod files;
 mod film;
@@ -39,6 +40,7 @@ pub enum Page {
     Find,
     Needs,
     Mind,
+    Character,
     Life,
     Everyone,
     World,
@@ -52,7 +54,7 @@ pub enum Page {
 }
 
 const TABS: [(&str, &[Page]); 6] = [
-    ("Villager", &[Page::Needs, Page::Mind, Page::Life, Page::Find]),
+    ("Villager", &[Page::Needs, Page::Mind, Page::Character, Page::Life, Page::Find]),
     ("Village", &[Page::Everyone, Page::World, Page::Plots]),
     ("Genetics", &[Page::Founders, Page::Children]),
     ("Film", &[Page::Film]),
@@ -116,6 +118,9 @@ fn show_page(ui: &mut egui::Ui, desk: &mut Desk) {
             scrolled(ui, "needs", |ui| pyramid::show(ui, desk, Who::Villager(id)))
         }
         (Page::Mind, Some(id)) => scrolled(ui, "mind", |ui| mind::show(ui, desk, id)),
+        (Page::Character, Some(id)) => {
+            scrolled(ui, "character", |ui| character::show(ui, desk, id))
+        }
         (Page::Life, Some(id)) => scrolled(ui, "life", |ui| life::show(ui, desk, id)),
         (Page::Everyone, _) => scrolled(ui, "everyone", |ui| show_everyone(ui, desk)),
         (Page::World, _) => scrolled(ui, "world", |ui| world::show(ui, desk)),

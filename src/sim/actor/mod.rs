@@ -33,7 +33,7 @@ pub(super) fn conclude(mut agents: Query<Agent>, roster: Res<Roster>, mut stage:
         // What someone does in a meeting is for its protocol to end.
         if !meeting.is_some_and(|meeting| meeting.is_present) && stage.is_over(&agent) {
             match agent.presence.activity {
-                Activity::Performing { .. } => stage.finish_action(&mut agent),
+                Activity::Performing { .. } => stage.finish_action(&mut agent, &[]),
                 _ => stage.halt(&mut agent),
             }
         }
@@ -88,8 +88,13 @@ impl Stage<'_> {
                 if !matches!(goal, Goal::Pastime | Goal::Emotion(_)) {
                     self.emit(agent.identity, Happening::Plan { goal, steps: steps.clone() });
                 }
-                if let Goal::Need(need) = goal {
-                    agent.physis.reservoirs[need.index()].frustrated = false;
+                match goal {
+                    Goal::Need(need) => agent.physis.reservoirs[need.index()].frustrated = false,
+                    Goal::Pleasure(_) => {
+                        agent.temper.restless_at =
+                            self.now() + self.rules.scene.character.satiety.into();
+                    }
+                    _ => {}
                 }
                 let intention = &mut *agent.intention;
                 (intention.goal, intention.strength) = (Some(goal), strength);
@@ -115,6 +120,7 @@ impl Stage<'_> {
                 .iter_mut()
                 .filter(|duty| duty.norm == norm)
                 .for_each(|duty| duty.retry = retry),
+            Goal::Pleasure(_) => agent.temper.restless_at = retry,
             _ => {}
         }
         self.emit(agent.identity, Happening::PlanFailed { goal, cause: Setback::NoPlan(cause) });

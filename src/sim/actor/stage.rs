@@ -8,6 +8,7 @@ use super::{Activity, Presence};
 use crate::content::{Exertion, NeedId, Tick};
 use crate::sim::agenda::Agenda;
 use crate::sim::behaviour::Intention;
+use crate::sim::character::Temper;
 use crate::sim::cognition::{Beliefs, Knowledge};
 use crate::sim::connector::{Connector, Message};
 use crate::sim::emotion::Feelings;
@@ -27,6 +28,7 @@ pub(in crate::sim) struct Agent {
     pub identity: &'static Identity,
     pub percepts: &'static mut Percepts,
     pub feelings: &'static mut Feelings,
+    pub temper: &'static mut Temper,
     pub knowledge: &'static mut Knowledge,
     pub duties: &'static mut Duties,
     pub physis: &'static mut Physis,

@@ -3,14 +3,18 @@
 use rand::RngExt;
 
 use super::{Activity, AgentItem, Stage};
-use crate::content::{ActionId, MINUTE, Tick};
+use crate::content::{ActionId, MINUTE, SkillId, Tick};
+use crate::sim::character::Statement;
 use crate::sim::cognition::Belief;
 use crate::sim::environment::Seat;
 use crate::sim::rules::Chance;
-use crate::sim::{Goal, Happening, Setback, Step};
+use crate::sim::{Goal, Happening, Setback, Step, VillagerId};
 
 /// Seconds for which an object with no free slot is believed to be crowded.
 const CROWD_MEMORY: u32 = 10 * MINUTE as u32;
+
+/// The share of their work that comes out badly, though it still yields its goods.
+const BOTCHED_BY_A_NOVICE: f32 = 0.25;
 
 impl Stage<'_> {
     /// Sets someone who is standing between steps on to the next thing.
@@ -104,6 +108,7 @@ impl Stage<'_> {
         );
         self.emit(agent.identity, Happening::Action(step));
         self.show(agent, shows, None);
+        self.remember_place(agent);
     }
 
     /// Whether the present walk or action has run its course.
@@ -118,7 +123,7 @@ impl Stage<'_> {
     }
 
     /// Goods move only here, at the end, so that an interrupted action loses none.
-    pub fn finish_action(&mut self, agent: &mut AgentItem) {
+    pub fn finish_action(&mut self, agent: &mut AgentItem, partners: &[VillagerId]) {
         let Some(step) = agent.intention.step() else { return };
         if let Err(cause) = self.check_goods(agent, step.action) {
             return self.give_up(agent, cause);
@@ -149,6 +154,22 @@ impl Stage<'_> {
             self.emit(who, Happening::Loss { item, count: 1 });
         }
         self.apply_norms(agent, step.action);
+        self.state(agent, self.outcome(agent, step.action), partners);
+    }
+
+    /// Skilled work that states anything may be botched, the more often the less the skill.
+    fn outcome(&self, agent: &AgentItem, id: ActionId) -> Statement {
+        let (scene, action) = (&self.rules.scene, &self.rules.scene.actions[id]);
+        let is_botched = |skill: SkillId| {
+            let roll: f32 =
+                self.rules.random(Chance::Botch, agent.identity.id, self.now()).random();
+            roll < BOTCHED_BY_A_NOVICE * (1.0 - agent.knowledge.skills[skill.index()])
+        };
+        let botch = scene
+            .character
+            .botch
+            .filter(|_| !action.states.is_empty() && action.skill.is_some_and(is_botched));
+        botch.map_or(Statement::Doing(id), Statement::Fact)
     }
 
     /// Ends a walk or an action, whether or not it has run its course.
@@ -219,6 +240,9 @@ impl Stage<'_> {
         }
         if let Some(goal) = agent.intention.goal {
             self.emit(agent.identity, Happening::PlanFailed { goal, cause });
+        }
+        if let Some(fact) = self.rules.scene.character.setback {
+            self.state(agent, Statement::Fact(fact), &[]);
         }
         self.abandon_plan(agent);
     }

@@ -19,6 +19,8 @@ pub enum Goal {
     Duty(NormId),
     /// To do this part of something that another is hosting.
     Meeting(ActionId),
+    /// To do this, for the feeling that it will bring.
+    Pleasure(ActionId),
     /// No motive can be served.
     Pastime,
 }
@@ -31,6 +33,7 @@ impl Goal {
             Self::Emotion(emotion) => scene.emotions.name(emotion),
             Self::Duty(norm) => scene.norms.name(norm),
             Self::Meeting(_) => "request",
+            Self::Pleasure(_) => "pleasure",
             Self::Pastime => "pastime",
         }
     }

@@ -51,6 +51,7 @@ pub(super) fn decide(
         }
         let deliberation = Deliberation {
             rules: &rules,
+            roster: &roster,
             objects: &objects,
             stores: &stores,
             agent: &agent,

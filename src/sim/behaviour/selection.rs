@@ -45,7 +45,7 @@ pub enum PassedOver {
 }
 
 impl Deliberation<'_, '_, '_> {
-    /// The scorers: the intensity of every drive, social desire, emotion and act of will that is stirring.
+    /// The scorers: the intensity of every drive, social desire, emotion, act of will and whim that is stirring.
     pub(in crate::sim) fn motives(&self) -> impl Iterator<Item = (Goal, f32)> {
         let (scene, agent, now) = (&*self.rules.scene, self.agent, self.now);
         let needs = scene
@@ -60,7 +60,11 @@ impl Deliberation<'_, '_, '_> {
             .duties
             .outstanding()
             .map(move |duty| (Goal::Duty(duty.norm), duty.intensity(scene, genome, now)));
-        needs.chain(emotions).chain(duties).filter(|&(_, intensity)| intensity > 0.0)
+        needs
+            .chain(emotions)
+            .chain(duties)
+            .chain(self.whim())
+            .filter(|&(_, intensity)| intensity > 0.0)
     }
 
     /// The intensity of an invitation: its appeal, and the strongest need that it would serve.
@@ -85,7 +89,7 @@ impl Deliberation<'_, '_, '_> {
         let served = scene.needs.ids().filter(|&need| repertoire.serves(need, invitation.action));
         let strongest =
             served.map(|need| agent.physis.intensity(scene, need, self.now)).fold(0.0, f32::max);
-        Ok(scene.protocols[invitation.protocol].appeal + strongest)
+        Ok(scene.protocols[invitation.protocol].appeal + strongest + self.inclination(invitation))
     }
 
     /// How strong a motive must be to take over; `None` if there is no plan to take over from.
@@ -98,7 +102,7 @@ impl Deliberation<'_, '_, '_> {
         let is_in_hand =
             matches!(agent.presence.activity, Activity::Performing { until: Some(_), .. });
         let is_live = match goal {
-            Goal::Meeting(_) | Goal::Pastime => true,
+            Goal::Meeting(_) | Goal::Pleasure(_) | Goal::Pastime => true,
             Goal::Need(need) if agent.physis.reservoir(need).raised => intensity.is_some(),
             _ => intensity.is_some() || is_in_hand,
         };
@@ -165,11 +169,8 @@ impl Deliberation<'_, '_, '_> {
 
     fn serve(&self, goal: Goal, strength: f32, meeting: Option<Meeting>) -> Result<Steps, NoPlan> {
         match goal {
-            Goal::Emotion(emotion) => {
-                let step = self.rules.scene.emotions[emotion]
-                    .urge
-                    .and_then(|urge| self.react(urge.reaction));
-                step.map(|step| Steps::from_slice(&[step])).ok_or(NoPlan::Impossible)
+            Goal::Emotion(_) | Goal::Pleasure(_) => {
+                self.react(goal).map(|step| Steps::from_slice(&[step])).ok_or(NoPlan::Impossible)
             }
             // Nobody breaks a norm to oblige a neighbour.
             Goal::Meeting(_) => self.plan(goal, 0.0, meeting),

@@ -36,8 +36,9 @@ pub struct CostedStep {
     pub step: Step,
     pub travel: Cost,
     pub time: Cost,
-    /// For a broken norm, an object that failed them yesterday, or whim.
-    pub reluctance: Cost,
+    /// For a broken norm, an object that failed them yesterday, whim, or the feeling that they expect.
+    /// It is negative for a step that they are eager for.
+    pub reluctance: i64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,10 +91,8 @@ impl Deliberation<'_, '_, '_> {
         strength: f32,
     ) -> Explanation {
         let passed_over = self.passed_over(&motives);
-        if let Goal::Emotion(emotion) = goal {
-            let step =
-                self.rules.scene.emotions[emotion].urge.and_then(|urge| self.react(urge.reaction));
-            let plan = step.map(|step| {
+        if matches!(goal, Goal::Emotion(_) | Goal::Pleasure(_)) {
+            let plan = self.react(goal).map(|step| {
                 let time = self.rules.scene.actions[step.action].seconds;
                 CostedPlan {
                     steps: vec![CostedStep { step, travel: 0, time, reluctance: 0 }],
@@ -162,7 +161,7 @@ impl Deliberation<'_, '_, '_> {
                 step,
                 travel: (problem.travel)(from, offer.place),
                 time,
-                reluctance: offer.cost - time,
+                reluctance: i64::from(offer.cost) - i64::from(time),
             }
         });
         CostedPlan { steps: steps.collect(), cost: plan.cost }

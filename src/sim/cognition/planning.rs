@@ -11,6 +11,7 @@ use crate::settlement::{ObjectId, Waypoint};
 use crate::sim::actor::AgentReadOnlyItem;
 use crate::sim::behaviour::Meeting;
 use crate::sim::environment::Objects;
+use crate::sim::population::Roster;
 use crate::sim::rules::{Chance, Rules};
 use crate::sim::status::Stores;
 use crate::sim::{Goal, Step};
@@ -29,6 +30,7 @@ pub(in crate::sim) type Steps = SmallVec<[Step; 8]>;
 /// One villager's view of a frozen world.
 pub(in crate::sim) struct Deliberation<'a, 'w, 's> {
     pub rules: &'a Rules,
+    pub roster: &'a Roster,
     pub objects: &'a Objects,
     pub stores: &'a Stores,
     pub agent: &'a AgentReadOnlyItem<'w, 's>,
@@ -77,15 +79,25 @@ impl Deliberation<'_, '_, '_> {
         Ok(plan.steps.iter().map(|&offer| question.step(offer)).collect())
     }
 
-    /// PECS's reactive mode: `action` at the nearest object that offers it, with no search.
-    pub fn react(&self, action: ActionId) -> Option<Step> {
+    /// PECS's reactive mode: an emotion's reaction, or a pleasure, at the nearest object that offers
+    /// it, with no search.
+    pub fn react(&self, goal: Goal) -> Option<Step> {
         let (scene, who) = (&self.rules.scene, self.agent.identity);
+        let action = match goal {
+            Goal::Emotion(emotion) => scene.emotions[emotion].urge?.reaction,
+            Goal::Pleasure(action) => action,
+            _ => return None,
+        };
+        let is_fresh = |object| {
+            !scene.actions[action].novel
+                || !self.agent.beliefs.holds(Belief::Seen(object), self.now)
+        };
         let offering = scene.objects.iter().filter(|&(id, kind)| {
             kind.actions.contains(&action) && scene.closed_venue(id, who.role).is_none()
         });
         let kinds: SmallVec<[_; 8]> = offering.map(|(id, _)| id).collect();
         let start = self.agent.presence.waypoint(self.rules, who.quarter, self.now);
-        let (_, object) = self.ranked::<1>(start, &kinds, |_| true).next()?;
+        let (_, object) = self.ranked::<1>(start, &kinds, is_fresh).next()?;
         scene.roles[who.role].can(action).then_some(Step { action, object })
     }
 
@@ -158,7 +170,7 @@ impl Deliberation<'_, '_, '_> {
     }
 
     /// What rules out an action that the role may take, here and now.
-    pub(super) fn hindrance(&self, id: ActionId, strength: f32) -> Option<Obstacle> {
+    pub(in crate::sim) fn hindrance(&self, id: ActionId, strength: f32) -> Option<Obstacle> {
         let (scene, agent) = (&self.rules.scene, self.agent);
         let action = &scene.actions[id];
         if let Some(norm) = scene.roles[agent.identity.role].prohibition(id) {
@@ -242,7 +254,8 @@ impl Deliberation<'_, '_, '_> {
         question
     }
 
-    /// A step costs its time at the villager's skill, plus any broken norm, wariness and whim.
+    /// A step costs its time at the villager's skill, coloured by the feeling that they expect, plus
+    /// any broken norm, wariness and whim.
     fn offer(&self, question: &mut Question, object: ObjectId, actions: &[ActionId]) {
         if actions.is_empty() {
             return;
@@ -265,7 +278,7 @@ impl Deliberation<'_, '_, '_> {
             Offer {
                 operator: id.0,
                 place,
-                cost: agent.knowledge.seconds_for(scene, action) + extra,
+                cost: self.coloured(agent.knowledge.seconds_for(scene, action), id) + extra,
             }
         }));
     }
@@ -277,7 +290,7 @@ impl Deliberation<'_, '_, '_> {
             .behaviour
             .reflection
             .filter(|_| self.agent.knowledge.wary_of.contains(&object));
-        reflection.map_or(0, |reflection| reflection.wariness)
+        reflection.map_or(0, |reflection| reflection.wariness) + self.dread(object)
     }
 
     /// Why the villager would not go to an object.

@@ -169,7 +169,7 @@ pub(super) fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
     let action = &scene.actions[id];
     let reservoirs = match goal {
         Goal::Pastime => return action.pastime.then_some(1),
-        Goal::Emotion(_) => return None,
+        Goal::Emotion(_) | Goal::Pleasure(_) => return None,
         Goal::Duty(norm) => return Some(scene.norms[norm].actions.contains(&id).into()),
         // One protocol at a time.
         Goal::Meeting(half) => {

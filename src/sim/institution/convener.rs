@@ -2,6 +2,7 @@
 //! ends it. Nobody chases anybody, and every part takes effect in one commit or not at all.
 
 use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
 
 use super::sessions::{Member, Session, SessionId, Status};
 use crate::content::{ActionId, Phase, Scene, Signal, StateId};
@@ -283,7 +284,8 @@ impl<'w> Convener<'_, '_, '_, 'w> {
                     }
                 }
                 agent.intention.meeting = None;
-                stage.finish_action(agent);
+                let partners = members.iter().map(|other| other.id).filter(|&id| id != member.id);
+                stage.finish_action(agent, &partners.collect::<SmallVec<[_; 4]>>());
                 stage.agenda.wake_to_decide(member.id);
             });
         }

@@ -7,6 +7,7 @@ use super::convener::Convener;
 use super::sessions::{Member, Status};
 use crate::content::{Company, Whom};
 use crate::sim::behaviour::Meeting;
+use crate::sim::character::{Appraiser, Deed, Other};
 use crate::sim::cognition::{Belief, OffenceStage};
 use crate::sim::connector::Message;
 use crate::sim::environment::Seat;
@@ -15,6 +16,8 @@ use crate::sim::{Happening, VillagerId};
 
 /// Metres added to every distance before chance scales it, so that the nearest is not always asked.
 const REACH: f32 = 25.0;
+/// How strongly the pleasure that a guest would bring outweighs distance and chance.
+const PARTIALITY: f32 = 7.0;
 
 impl Convener<'_, '_, '_, '_> {
     /// Asks as many as the action has room for. False if there is nobody to ask.
@@ -66,6 +69,15 @@ impl Convener<'_, '_, '_, '_> {
             role.can(company.action) && scene.closed_venue(object.kind, id).is_none()
         });
         let mut random = self.stage.rules.random(Chance::Partner, member.id, now);
+        let appraiser = Appraiser::new(&self.stage.rules, self.roster, &host, now);
+        let aversion = |other| match &scene.actions[member.action].states[..] {
+            [] => 1.0,
+            facts => {
+                let deed =
+                    Deed { facts, doer: Other::Known(member.id), target: Other::Known(other) };
+                libm::expf(-PARTIALITY * appraiser.pleasure(deed))
+            }
+        };
         let mut ranked = SmallVec::<[(u32, VillagerId); 64]>::new();
         for &other in
             roles.flat_map(|(role, _)| self.roster.neighbours(host.identity.quarter, role))
@@ -95,7 +107,7 @@ impl Convener<'_, '_, '_, '_> {
                 let score = if is_first_choice {
                     0.0
                 } else {
-                    (metres + REACH) * random.random_range(1.0..3.0_f32)
+                    (metres + REACH) * random.random_range(1.0..3.0_f32) * aversion(other)
                 };
                 ranked.push((score.to_bits(), other));
             }

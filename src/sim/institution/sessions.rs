@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::content::{ActionId, ProtocolId, StateId, Tick};
 use crate::sim::actor::{AgentItem, Stage};
 use crate::sim::behaviour::Meeting;
+use crate::sim::character::Statement;
 use crate::sim::environment::Seat;
 use crate::sim::{Happening, Refusal, Setback, Step, VillagerId};
 
@@ -142,6 +143,7 @@ impl Stage<'_> {
             );
             if let Some(reason) = reason {
                 self.emit(agent.identity, Happening::Refusal { action, partner: host, reason });
+                self.state(agent, Statement::Refusing(action), &[host]);
             }
         }
     }

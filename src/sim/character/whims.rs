@@ -1,0 +1,89 @@
+//! What the feelings that someone expects do to their choices.
+
+use rand::RngExt;
+
+use super::{Appraiser, Deed, Other, Statement};
+use crate::content::ActionId;
+use crate::planner::Cost;
+use crate::settlement::ObjectId;
+use crate::sim::Goal;
+use crate::sim::behaviour::Meeting;
+use crate::sim::cognition::Deliberation;
+use crate::sim::rules::Chance;
+
+/// A step that is a joy still costs this share of its time, which keeps the search optimal.
+const LEAST_SHARE: Cost = 4;
+
+impl Deliberation<'_, '_, '_> {
+    fn expect(&self, statement: Statement, doer: Other, target: Other) -> f32 {
+        let facts = statement.facts(&self.rules.scene);
+        if facts.is_empty() {
+            return 0.0;
+        }
+        Appraiser::new(self.rules, self.roster, self.agent, self.now).pleasure(Deed {
+            facts,
+            doer,
+            target,
+        })
+    }
+
+    fn me(&self) -> Other {
+        Other::Known(self.agent.identity.id)
+    }
+
+    /// The pleasure of doing something, with whoever it takes.
+    fn relish(&self, action: ActionId) -> f32 {
+        let has_guests = self.rules.scene.actions[action].with.is_some();
+        self.expect(
+            Statement::Doing(action),
+            self.me(),
+            if has_guests { Other::Anyone } else { Other::Nobody },
+        )
+    }
+
+    /// A step's cost, less what its pleasure is worth or plus what its pain is.
+    pub(in crate::sim) fn coloured(&self, cost: Cost, action: ActionId) -> Cost {
+        let worth = self.relish(action) * self.rules.scene.character.worth as f32;
+        cost.saturating_add_signed(-worth as i32).max(cost.div_ceil(LEAST_SHARE))
+    }
+
+    /// The seconds that they would spend to keep away from an object.
+    pub(in crate::sim) fn dread(&self, object: ObjectId) -> Cost {
+        let (scene, point) =
+            (&self.rules.scene, self.rules.settlement.object(object).position.point);
+        self.agent.temper.haunt_at(point).map_or(0, |haunt| {
+            (-scene.emotions[haunt.emotion].valence * haunt.strength * scene.character.worth as f32)
+                as Cost
+        })
+    }
+
+    /// What accepting adds to an invitation's intensity: their part, the host's, and not refusing.
+    pub(in crate::sim) fn inclination(&self, invitation: Meeting) -> f32 {
+        let (me, host) = (self.me(), Other::Known(invitation.host));
+        let pleasure = self.expect(Statement::Doing(invitation.action), me, host)
+            - self.expect(Statement::Refusing(invitation.action), me, host);
+        self.rules.scene.character.pull * pleasure
+    }
+
+    /// The motive that the most tempting deed raises, need or no need.
+    pub(in crate::sim) fn whim(&self) -> Option<(Goal, f32)> {
+        let (scene, agent) = (&self.rules.scene, self.agent);
+        if self.now < agent.temper.restless_at
+            || scene.character.not_when.is_some_and(|cue| agent.percepts.is_present(cue))
+        {
+            return None;
+        }
+        let (role, traits) =
+            (&scene.roles[agent.identity.role], agent.identity.person.genome.traits());
+        let tempting = traits.iter().flat_map(|&id| &scene.traits[id].temptations);
+        // Drawn once for each whim, so that the same one is kept until it is acted on.
+        let mut random =
+            self.rules.random(Chance::Fancy, agent.identity.id, agent.temper.restless_at);
+        let fancied = tempting.map(|&action| (action, random.random_range(0.5..1.0)));
+        let open = fancied
+            .filter(|&(action, _)| role.can(action) && self.hindrance(action, 0.0).is_none());
+        let scored = open.map(|(action, fancy): (_, f32)| (action, self.relish(action), fancy));
+        let (action, pleasure, _) = scored.max_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2)))?;
+        Some((Goal::Pleasure(action), scene.character.pull * pleasure))
+    }
+}
