@@ -1,8 +1,10 @@
 //! `ubaid explore`: the village in a window, in first person.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::LazyLock;
 
 use bevy::{camera::RenderTarget, prelude::*};
+use x11rb::rust_connection::RustConnection;
 
 use super::{
     drawing::{DrawingArgs, MORNING},
@@ -32,7 +34,10 @@ pub struct Args {
 
 /// Whether a window could be opened. Windows and macOS always have a desktop.
 pub fn has_display() -> bool {
-    cfg!(any(windows, target_os = "macos")) || x11rb::connect(None).is_ok()
+    // It is kept open: an X server that loses its last client restarts, and meanwhile refuses others.
+    static CONNECTION: LazyLock<Option<(RustConnection, usize)>> =
+        LazyLock::new(|| x11rb::connect(None).ok());
+    cfg!(any(windows, target_os = "macos")) || CONNECTION.is_some()
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::actions::Action;
 use super::conditionals::{Conditional, Part};
 use super::minds::Fact;
 use super::reader::{Fields, Value};
@@ -10,6 +11,8 @@ use super::table::{ActionId, CueId, FactId, Table, TraitId};
 
 /// The most traits that one person has.
 pub const MOST_TRAITS: usize = 5;
+/// A deed must be worth more than this to someone for them to do it for a lasting goal alone.
+pub const KEEN: f32 = 0.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trait {
@@ -34,6 +37,10 @@ pub struct Character {
     /// What is stated by skilled work that goes wrong, and by a plan that fails.
     pub botch: Option<FactId>,
     pub setback: Option<FactId>,
+    /// What a step that breaks a norm is weighed as.
+    pub transgression: Option<FactId>,
+    /// The actions that someone may do for a lasting goal alone.
+    pub opportunities: Vec<ActionId>,
 }
 
 /// How traits are passed on, and which cannot go together.
@@ -57,26 +64,36 @@ impl Trait {
         Self { about: f.optional("about").text(), rules, temptations: Vec::new() }
     }
 
-    /// Those that an object offers, that move no goods, and that one of its rules could reward.
+    /// The whims that one of its rules could reward.
     pub(super) fn tempting(&self, scene: &Scene) -> Vec<ActionId> {
-        let offered =
-            |id: &ActionId| scene.objects.iter().any(|(_, kind)| kind.actions.contains(id));
-        let rewards = |id: &ActionId, rule: &Conditional| {
+        let rewards = |action: &Action, rule: &Conditional| {
             rule.parts.contains(&Part::Doer)
                 && (scene.emotions[rule.emotion].valence > 0.0) == rule.strength.is_some()
-                && rule.facts.iter().all(|fact| scene.actions[*id].states.contains(fact))
+                && rule.facts.iter().all(|fact| action.states.contains(fact))
         };
-        let is_free = |id: &ActionId| {
-            let action = &scene.actions[*id];
-            action.spends().chain(action.receives()).next().is_none() && action.tools.is_empty()
-        };
-        let rewarded =
-            scene.actions.ids().filter(|id| self.rules.iter().any(|rule| rewards(id, rule)));
-        rewarded.filter(is_free).filter(offered).collect()
+        whims(scene, |action| self.rules.iter().any(|rule| rewards(action, rule)))
     }
 }
 
+/// Of the actions that an object offers and that move no goods, those that are `wanted`.
+fn whims(scene: &Scene, wanted: impl Fn(&Action) -> bool) -> Vec<ActionId> {
+    let is_offered = |id| scene.objects.iter().any(|(_, kind)| kind.actions.contains(&id));
+    let is_free = |action: &Action| {
+        action.spends().chain(action.receives()).next().is_none() && action.tools.is_empty()
+    };
+    let all = scene.actions.iter();
+    let kept = all.filter(|&(id, action)| wanted(action) && is_free(action) && is_offered(id));
+    kept.map(|(id, _)| id).collect()
+}
+
 impl Character {
+    pub(super) fn opportunities(scene: &Scene) -> Vec<ActionId> {
+        whims(scene, |action| {
+            let effects = action.states.iter().flat_map(|&fact| &scene.facts[fact].serves);
+            effects.map(|effect| effect.1.max(0.0)).sum::<f32>() > KEEN
+        })
+    }
+
     pub(super) fn read(
         f: &mut Fields,
         names: &Vocabulary,
@@ -92,6 +109,8 @@ impl Character {
             not_when: f.optional("not_when").id_if_kept(&names.cues),
             botch: f.optional("botch").id_if_kept(&names.facts),
             setback: f.optional("setback").id_if_kept(&names.facts),
+            transgression: f.optional("transgression").id_if_kept(&names.facts),
+            opportunities: Vec::new(),
         };
         let clash = |a: &Trait, b: &Trait| {
             a.rules.iter().any(|one| b.rules.iter().any(|other| one.clashes_with(other)))

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::character::TraitPool;
 use super::genes::Gene;
+use super::goals::Helpers;
 use super::links::Link;
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
@@ -29,6 +30,7 @@ pub struct Founder {
     pub name: String,
     pub sex: Sex,
     pub traits: Vec<TraitId>,
+    pub priorities: Vec<f32>,
     /// The value shown for each gene, then the one carried for each gene that skips.
     pub(crate) values: Vec<f32>,
 }
@@ -41,7 +43,7 @@ impl Founder {
         vocabulary: &Vocabulary,
         genes: &Table<GeneId, Gene>,
         links: &[(Link, Value)],
-        pool: &TraitPool,
+        (pool, helpers): (&TraitPool, &Helpers),
     ) -> Self {
         let (names, given) = (&vocabulary.genes, f.optional("traits"));
         let traits = given.kept_ids(&vocabulary.traits);
@@ -100,7 +102,9 @@ impl Founder {
                 ));
             }
         }
-        Self { name, sex: sex.unwrap_or(Sex::Female), traits, values }
+        let helper = f.optional("helper").id_if_kept(&vocabulary.helpers);
+        let priorities = helper.map_or(&helpers.middling, |id| &helpers.clusters[id]).clone();
+        Self { name, sex: sex.unwrap_or(Sex::Female), traits, priorities, values }
     }
 }
 
@@ -109,7 +113,7 @@ pub(super) fn read(
     vocabulary: &Vocabulary,
     genes: &Table<GeneId, Gene>,
     links: &[(Link, Value)],
-    pool: &TraitPool,
+    pool: (&TraitPool, &Helpers),
 ) -> Table<FounderId, Founder> {
     let founders =
         written.names("founder").read(|f| Founder::read(f, vocabulary, genes, links, pool));

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::character::TraitPool;
 use super::founders::{self, Founder, Sex};
+use super::goals::Helpers;
 use super::links::{self, Link};
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
@@ -18,6 +19,7 @@ pub struct Genetics {
     /// A gene's own link comes before those of the genes that follow it.
     pub links: Vec<Link>,
     pub traits: TraitPool,
+    pub helpers: Helpers,
     pub crossover: Crossover,
     /// The chance that a gene mutates.
     pub mutation_rate: f32,
@@ -69,7 +71,12 @@ impl Genetics {
         self.founders.iter().filter(move |(_, founder)| founder.sex == sex).map(|(id, _)| id)
     }
 
-    pub(super) fn read(f: &mut Fields, vocabulary: &Vocabulary, traits: TraitPool) -> Self {
+    pub(super) fn read(
+        f: &mut Fields,
+        vocabulary: &Vocabulary,
+        traits: TraitPool,
+        helpers: Helpers,
+    ) -> Self {
         let names = &vocabulary.genes;
         let mut genes = names.entries.map(|id, range| {
             let (low, high) = range.span(0.0..=100.0);
@@ -84,7 +91,8 @@ impl Genetics {
         for (link, _) in &links {
             genes.get_mut(link.gene).locus = genes[link.follows].locus;
         }
-        let founders = founders::read(f.required("founders"), vocabulary, &genes, &links, &traits);
+        let founders =
+            founders::read(f.required("founders"), vocabulary, &genes, &links, (&traits, &helpers));
         for id in genes.ids() {
             genes.get_mut(id).spread = founders::spread(&founders, id);
         }
@@ -98,6 +106,7 @@ impl Genetics {
             genes,
             founders,
             traits,
+            helpers,
             links: links.into_iter().map(|(link, _)| link).collect(),
             crossover: crossover.unwrap_or(Crossover::Blend),
             mutation_rate: f.required("mutation_rate").number(0.0..=1.0),

@@ -7,7 +7,7 @@ use super::forms::{Fading, MotiveCurve};
 use super::needs::Need;
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
-use super::table::{ActionId, EmotionId, FactId, GeneId, NeedId, Table};
+use super::table::{ActionId, AimId, EmotionId, FactId, GeneId, NeedId, Table};
 
 /// A circumstance, from 0 to 1, that is coupled to needs and allows or rules out actions.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -57,6 +57,8 @@ impl Cue {
 pub struct Fact {
     /// Itself, and all that is true whenever it is.
     pub implies: Vec<FactId>,
+    /// What doing it does for each of the doer's lasting goals, or against it.
+    pub serves: Vec<(AimId, f32)>,
     /// What someone whom it overwhelms feels near that place ever after, and how strongly.
     pub imprints: Option<(EmotionId, f32)>,
     /// Metres by day.
@@ -93,6 +95,9 @@ impl Fact {
             range: f.optional("range").number(0.0..=200.0),
             noticed: f.optional("noticed").number_or(1.0, 0.0..=1.0),
             implies: f.optional("implies").kept_ids(&names.facts),
+            serves: f
+                .optional("serves")
+                .keyed_among_kept(&names.goals, |by| by.number(-100.0..=100.0)),
             imprints: f.optional("imprints").record(|f| {
                 let strength = f.optional("strength").number_or(0.5, 0.01..=1.0);
                 Some((f.required("feel").id_if_kept(&names.emotions)?, strength))

@@ -16,6 +16,7 @@ mod files;
 mod forms;
 mod founders;
 mod genes;
+mod goals;
 mod incidents;
 mod items;
 mod links;
@@ -41,7 +42,7 @@ pub use actions::{Action, Company, Exertion, Goods, StoreKind, Whom};
 pub use amendment::Amendment;
 pub use behaviour::{Behaviour, Knowledge, Reflection};
 pub use buildings::{BuildingKind, Form, Siting};
-pub use character::{Character, MOST_TRAITS, Trait, TraitPool};
+pub use character::{Character, KEEN, MOST_TRAITS, Trait, TraitPool};
 pub use conditionals::{Claim, Conditional, Part, Party, Tie};
 pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
@@ -50,6 +51,7 @@ pub use files::{MAX_FILE_BYTES, Override, built_in_scenes};
 pub use forms::{Fading, Flow, MotiveCurve};
 pub use founders::{Founder, Sex};
 pub use genes::{Crossover, Gene, Genetics, Skipping};
+pub use goals::{Answer, Helpers, Reply};
 pub use incidents::Incident;
 pub use items::Item;
 pub use links::Link;
@@ -67,8 +69,8 @@ pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub use site_plan::{Planned, RiverPoint, SitePlan};
 pub(crate) use table::ids;
 pub use table::{
-    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId, GeneId, Id,
-    IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, StateId, Table,
-    TraitId, VenueId,
+    ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId,
+    GeneId, HelperId, Id, IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId,
+    StateId, Table, TraitId, VenueId,
 };
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};

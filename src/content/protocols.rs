@@ -6,7 +6,7 @@ use super::coherence::reachable;
 use super::diagnostics::unknown;
 use super::reader::{Fields, Names, Value};
 use super::scene::Vocabulary;
-use super::table::{ActionId, StateId, Table};
+use super::table::{ActionId, AnswerId, StateId, Table};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Protocol {
@@ -16,6 +16,8 @@ pub struct Protocol {
     pub appeal: f32,
     /// The most rounds of invitations.
     pub asks: u8,
+    /// If there are any, an invitation is a request for help, which gets one of these.
+    pub answers: Vec<AnswerId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -136,6 +138,7 @@ impl Protocol {
             states: written.read(|f| State::read(f, &written, names)),
             appeal: f.optional("appeal").number(0.0..=100.0),
             asks: f.optional("asks").whole(1..=16),
+            answers: f.optional("answers").kept_ids(&names.answers),
         };
         if f.whole.all_sound() {
             protocol.check(name, f.whole, &written);

@@ -8,6 +8,7 @@ use super::character::{Character, Trait};
 use super::diagnostics::SceneError;
 use super::files::{Override, assemble};
 use super::genes::Genetics;
+use super::goals::{Answer, Helpers};
 use super::incidents::Incident;
 use super::items::Item;
 use super::minds::{Competition, Cue, Emotion, Fact, Skill};
@@ -20,8 +21,9 @@ use super::roles::{self, Role};
 use super::seed::Seed;
 use super::site::Site;
 use super::table::{
-    ActionId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId, IncidentId, ItemId,
-    KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table, TraitId, VenueId,
+    ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId,
+    HelperId, IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table,
+    TraitId, VenueId,
 };
 use super::trades::add_trades;
 use super::tree::Node;
@@ -51,6 +53,9 @@ pub struct Scene {
     pub venues: Table<VenueId, Venue>,
     pub traits: Table<TraitId, Trait>,
     pub character: Character,
+    /// What a visitor is told of each.
+    pub goals: Table<AimId, String>,
+    pub answers: Table<AnswerId, Answer>,
     pub incidents: Table<IncidentId, Incident>,
     pub competition: Competition,
     pub behaviour: Behaviour,
@@ -99,6 +104,9 @@ pub(super) struct Vocabulary<'a> {
     pub norms: Names<'a, NormId>,
     pub venues: Names<'a, VenueId>,
     pub traits: Names<'a, TraitId>,
+    pub goals: Names<'a, AimId>,
+    pub helpers: Names<'a, HelperId>,
+    pub answers: Names<'a, AnswerId>,
 }
 
 impl Scene {
@@ -163,14 +171,21 @@ impl Scene {
             norms: f.optional("norms").names("norm"),
             venues: f.optional("venues").names("venue"),
             traits: f.optional("traits").names("trait"),
+            goals: f.optional("goals").names("goal"),
+            helpers: f.optional("helpers").names("helper"),
+            answers: f.optional("answers").names("answer"),
         };
         let needs = names.needs.read(|f| Need::read(f, names));
         let facts = names.facts.read(|f| Fact::read(f, names));
         let facts =
             facts.map(|id, fact| Fact { implies: Fact::closure([id], &facts), ..fact.clone() });
         let traits = names.traits.read(|f| Trait::read(f, names, &facts));
-        let (character, pool) =
-            f.optional("character").record(|f| Character::read(f, names, &facts, &traits));
+        let ((character, pool), helpers) = f.optional("character").record(|f| {
+            (
+                Character::read(f, names, &facts, &traits),
+                Helpers::read(f.optional("scatter"), names),
+            )
+        });
         let mut scene = Self {
             name: f.required("name").text(),
             seed: Seed(f.required("seed").whole(0..=u64::MAX)),
@@ -183,6 +198,8 @@ impl Scene {
             objects: names.objects.read(|f| ObjectKind::read(f, names)),
             roles: names.roles.read(|f| Role::read(f, names)),
             cues: names.cues.entries.map(|_, &cue| Cue::read(cue, names)),
+            goals: names.goals.entries.map(|_, about| about.text()),
+            answers: names.answers.read(|f| Answer::read(f, names, &facts)),
             facts,
             traits,
             character,
@@ -196,7 +213,7 @@ impl Scene {
             incidents: f.optional("events").names("event").read(|f| Incident::read(f, names)),
             text: String::new(),
             behaviour: f.required("behaviour").record(|f| Behaviour::read(f, names)),
-            genetics: Genetics::read(genetics, names, pool),
+            genetics: Genetics::read(genetics, names, pool, helpers),
             site: Site::read(site, names),
         };
         add_trades(
@@ -213,6 +230,7 @@ impl Scene {
         scene.complete_actions();
         scene.traits =
             scene.traits.map(|_, own| Trait { temptations: own.tempting(&scene), ..own.clone() });
+        scene.character.opportunities = Character::opportunities(&scene);
         if f.whole.all_sound() {
             scene.check_across_tables(names);
         }

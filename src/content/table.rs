@@ -61,6 +61,10 @@ ids! {
     ProtocolId(u16);
     IncidentId(u16);
     TraitId(u16);
+    /// A lasting goal, as against what a motive raises.
+    AimId(u16);
+    HelperId(u16);
+    AnswerId(u16);
     /// A state of one protocol.
     StateId(u16);
 }

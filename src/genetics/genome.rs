@@ -9,17 +9,25 @@ use crate::content::{
 };
 
 /// The value shown for each of the scene's genes, in that gene's own units, and then the value
-/// carried for each gene that skips; and the traits.
+/// carried for each gene that skips; the traits; and a priority from 0 to 1 for each lasting goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Genome(Box<[f32]>, Vec<TraitId>);
+pub struct Genome(Box<[f32]>, Vec<TraitId>, Vec<f32>);
 
 impl Genome {
     pub fn of(founder: &Founder) -> Self {
-        Self(founder.values.as_slice().into(), founder.traits.clone())
+        Self(founder.values.as_slice().into(), founder.traits.clone(), founder.priorities.clone())
     }
 
     pub fn traits(&self) -> &[TraitId] {
         &self.1
+    }
+
+    pub fn priorities(&self) -> &[f32] {
+        &self.2
+    }
+
+    pub fn set_priorities(&mut self, priorities: Vec<f32>) {
+        self.2 = priorities;
     }
 
     pub fn set_traits(&mut self, traits: Vec<TraitId>) {
@@ -91,7 +99,11 @@ impl Genome {
             }
             values[id.index()] = reflect(value, gene.low, gene.high);
         }
-        let mut child = Self(values, inherit_traits(&rules.traits, [mother, father], seed));
+        let mut child = Self(
+            values,
+            inherit_traits(&rules.traits, [mother, father], seed),
+            inherit_priorities(rules, [mother, father], seed),
+        );
         for link in &rules.links {
             child.keep_link(link, &rules.genes[link.gene], [mother, father]);
         }
@@ -130,6 +142,20 @@ fn inherit_traits(pool: &TraitPool, parents: [&Genome; 2], seed: Seed) -> Vec<Tr
         }
     }
     traits
+}
+
+/// They are taken whole, from one parent or else from any cluster, as a blend of two would be bland.
+fn inherit_priorities(rules: &Genetics, parents: [&Genome; 2], seed: Seed) -> Vec<f32> {
+    let (mut random, helpers) = (seed.named("priorities").stream(), &rules.helpers);
+    let model = if random.random::<f32>() < rules.traits.mutation && !helpers.clusters.is_empty() {
+        &helpers.clusters[Id::new(random.random_range(0..helpers.clusters.len() as u32) as usize)]
+    } else {
+        parents[usize::from(random.random::<bool>())].priorities()
+    };
+    let vary = |priority: f32| {
+        reflect(priority + helpers.scatter * random.random_range(-1.0..1.0), 0.0, 1.0)
+    };
+    model.iter().copied().map(vary).collect()
 }
 
 /// The middle of two parents has half a population's variance, so the scatter must bring back

@@ -122,6 +122,7 @@ impl Logs {
                 ));
                 (scene.norms.name(norm), None)
             }
+            Happening::Answer { answer, asker } => (scene.answers.name(answer), Some(asker)),
             Happening::Kept(norm) => (scene.norms.name(norm), None),
             Happening::Witness { norm, culprit, stage } => {
                 say(format_args!("{}", describe_stage(stage)));
@@ -208,7 +209,9 @@ fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
             genetics.genes.ids().map(|gene| villager.genome().value(gene)).collect();
         let traits: Vec<_> =
             villager.genome().traits().iter().map(|&id| scene.traits.name(id)).collect();
-        writer.serialize((who, life, parents, ("", as_text(&traits.join(";"))), values))?;
+        let helper = genetics.helpers.nearest(villager.genome().priorities());
+        let helper = as_text(helper.map_or("", |id| genetics.helpers.clusters.name(id)));
+        writer.serialize((who, life, parents, (helper, as_text(&traits.join(";"))), values))?;
     }
     Ok(writer.flush()?)
 }

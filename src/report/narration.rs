@@ -94,6 +94,9 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Violation { norm: id, action: None } => {
             format!("failed in the duty of {}", norm(id))
         }
+        Happening::Answer { answer, asker } => {
+            scene.answers[answer].told.replace("{asker}", name(asker))
+        }
         Happening::Kept(id) => format!("did the duty of {}", norm(id)),
         Happening::Witness { norm, culprit, stage } => {
             format!("saw that {}", offence(culprit, norm, stage))
@@ -153,6 +156,9 @@ pub fn describe_edit(simulation: &Simulation, edit: &Edit) -> String {
             )
         }
         Edit::Traits { villager, .. } => format!("the traits of {}", name_of(simulation, villager)),
+        Edit::Priorities { villager, .. } => {
+            format!("the goals of {}", name_of(simulation, villager))
+        }
         Edit::Breed(_) => "the village bred again".into(),
     }
 }

@@ -50,6 +50,7 @@ pub(super) fn describe_refusal(reason: Refusal) -> &'static str {
     match reason {
         Refusal::HasEnough => "has enough",
         Refusal::Distrust => "knows of an offence",
+        Refusal::Unwilling => "unwilling",
         Refusal::Busy => "busy",
         Refusal::CannotDeliver => "cannot be there ready in time",
     }

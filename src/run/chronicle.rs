@@ -178,6 +178,7 @@ impl Chronicle {
         match *what {
             Happening::Death(_) | Happening::Arrival => true,
             Happening::Burial | Happening::Sanction { .. } => is_local(),
+            Happening::Answer { .. } => is_local(),
             Happening::Violation { action, .. } => action.is_some() && is_local(),
             Happening::Emotion { emotion, .. } => {
                 scene.emotions[emotion].urge.is_some() && is_local() && !is_told()

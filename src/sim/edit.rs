@@ -46,6 +46,11 @@ pub enum Edit {
         villager: VillagerId,
         traits: Vec<TraitId>,
     },
+    /// One from 0 to 1 for each of the scene's lasting goals.
+    Priorities {
+        villager: VillagerId,
+        priorities: Vec<f32>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -188,6 +193,13 @@ impl Simulation {
                 known("villager", villager.index(), self.headcount())?;
                 traits.iter().try_for_each(|id| known("trait", id.index(), scene.traits.len()))?;
                 scene.genetics.traits.objection(traits).map(EditError::Rules).map_or(Ok(()), Err)
+            }
+            Edit::Priorities { villager, ref priorities } => {
+                known("villager", villager.index(), self.headcount())?;
+                if priorities.len() != scene.goals.len() {
+                    return Err(EditError::Unknown("list of goals"));
+                }
+                priorities.iter().try_for_each(|&priority| within(priority, 1.0))
             }
             Edit::Breed(ref breeding) => {
                 if breeding.fits(&scene.genetics) {

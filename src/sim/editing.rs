@@ -12,9 +12,17 @@ use super::{
     Edit, EditError, Happening, NeedChange, Simulation, StockChange, VillagerId, Who, sensor,
 };
 use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId};
+use crate::genetics::Genome;
 use crate::settlement::ObjectId;
 
 impl Simulation {
+    fn change_character(&mut self, id: VillagerId, change: impl FnOnce(&mut Genome)) {
+        let mut genome = self.villager(id).expect("it was checked").genome().clone();
+        change(&mut genome);
+        self.set_genome(id, genome);
+        self.apply(rouse, id);
+    }
+
     /// Changes rules that leave the site and every id as they are.
     pub(super) fn amend(&mut self, amendments: &[Amendment]) -> Result<(), EditError> {
         let refusal = |cause: &dyn std::fmt::Display| EditError::Rules(cause.to_string());
@@ -43,10 +51,10 @@ impl Simulation {
             Edit::Birth { parents, number } => self.take_in_child(parents, number),
             Edit::Breed(_) => self.breed_again(),
             Edit::Traits { villager, ref traits } => {
-                let mut genome = self.villager(villager).expect("it was checked").genome().clone();
-                genome.set_traits(traits.clone());
-                self.set_genome(villager, genome);
-                self.apply(rouse, villager);
+                self.change_character(villager, |genome| genome.set_traits(traits.clone()));
+            }
+            Edit::Priorities { villager, ref priorities } => {
+                self.change_character(villager, |genome| genome.set_priorities(priorities.clone()));
             }
         }
         // As in a tick, broken meetings end and facts are seen, so that nothing short-lived is left.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Goal, OffenceStage, Step, VillagerId};
-use crate::content::{ActionId, EmotionId, FactId, ItemId, NeedId, NormId, RoleId, Tick};
+use crate::content::{ActionId, AnswerId, EmotionId, FactId, ItemId, NeedId, NormId, RoleId, Tick};
 use crate::planner::NoPlan;
 use crate::settlement::ObjectId;
 
@@ -44,7 +44,12 @@ pub enum Happening {
         partner: VillagerId,
         reason: Refusal,
     },
-    /// Hands goods over. The partner's own event tells what came back.
+    /// To a request for help, from someone who was free to give one.
+    Answer {
+        answer: AnswerId,
+        asker: VillagerId,
+    },
+    /// Hands goods over. The partner's own event tells what came back, unless it was help.
     Trade {
         item: ItemId,
         count: u32,
@@ -105,7 +110,7 @@ pub enum Happening {
 
 impl Happening {
     /// Every kind's name in logs and summaries.
-    pub const KINDS: [&str; 20] = [
+    pub const KINDS: [&str; 21] = [
         "goal",
         "plan",
         "plan_failed",
@@ -126,6 +131,7 @@ impl Happening {
         "reflection",
         "burial",
         "arrival",
+        "answer",
     ];
 
     pub fn kind(&self) -> &'static str {
@@ -154,6 +160,7 @@ impl Happening {
             Self::Reflection { .. } => 17,
             Self::Burial => 18,
             Self::Arrival => 19,
+            Self::Answer { .. } => 20,
         }
     }
 }
@@ -187,6 +194,8 @@ pub enum Refusal {
     Busy,
     /// Could not be there with the goods by the deadline.
     CannotDeliver,
+    /// They were asked for help, and chose not to give it.
+    Unwilling,
 }
 
 /// Events that the caller has not yet been given.

@@ -16,11 +16,13 @@ fn ids(scene: &Scene, traits: &[&str]) -> Vec<TraitId> {
     traits.iter().map(|name| scene.traits.id(name).unwrap()).collect()
 }
 
-/// Gives each villager the traits for their number, and no others.
+/// Gives each villager the traits for their number, and no others, and no goals.
 fn cast<'a>(mut simulation: Simulation, traits: impl Fn(u32) -> &'a [&'a str]) -> Simulation {
     for villager in (0..simulation.headcount()).map(VillagerId::new) {
         let traits = ids(simulation.scene(), traits(villager.0));
         simulation.edit(Edit::Traits { villager, traits }).unwrap();
+        let priorities = vec![0.0; simulation.scene().goals.len()];
+        simulation.edit(Edit::Priorities { villager, priorities }).unwrap();
     }
     simulation
 }
@@ -90,7 +92,7 @@ fn with_every_need_met_the_mean_insult_and_the_extroverted_seek_strangers() {
     let traits = |number| [&["mean_spirited"][..], &["extroverted"], &[], &[]][number as usize % 4];
     let story = Story::of(cast(calm, traits), 2);
 
-    let insulters = story.doers("insult");
+    let insulters = [story.doers("insult"), story.doers("play_trick")].concat();
     assert!(insulters.len() >= 30 && insulters.iter().all(|id| id.0 % 4 == 0));
     let talk = Goal::Pleasure(story.simulation.scene().actions.id("talk").unwrap());
     let seeks = |event: &&Event| matches!(event.what, Happening::Goal(goal) if goal == talk);
@@ -169,7 +171,7 @@ fn the_same_few_words_make_any_number_of_traits() {
 fn a_trait_can_be_as_narrow_as_meanness_to_women_and_a_narrow_rule_overrides_a_broad_one() {
     let traits = |number| [&["mean_to_women"][..], &[], &[]][number as usize % 3];
     let story = Story::of(cast(village(&[]), traits), 3);
-    let hearers = story.doers("hear_insult");
+    let hearers = [story.doers("hear_insult"), story.doers("be_tricked")].concat();
     let is_woman = |id: &&VillagerId| story.simulation.villager(**id).unwrap().sex() == Sex::Female;
     let women = hearers.iter().filter(is_woman).count();
     assert!(women >= 30 && 10 * women > 9 * hearers.len(), "{women} of {}", hearers.len());
@@ -206,13 +208,21 @@ fn which_traits_cannot_go_together_follows_from_their_rules() {
 #[test]
 fn someone_who_meets_a_boar_is_anxious_at_that_place_afterwards() {
     let traits = |number| [&["thrill_seeking"][..], &[], &[]][number as usize % 3];
-    let story = Story::of(cast(village(&["objects.wallow.visits.per_day=10"]), traits), 12);
-    let who = |emotion| BTreeSet::from_iter(story.felt(emotion, "boar").iter().map(|felt| felt.0));
-    let haunted = story.simulation.villagers().filter(|one| one.haunts().next().is_some());
-    let haunted: BTreeSet<_> = haunted.map(|one| one.id()).collect();
-    assert_eq!(haunted, who("fear"));
-    assert!(!who("anxiety").is_empty() && who("anxiety").is_subset(&haunted));
-    assert!(!who("excitement").is_empty() && who("excitement").is_disjoint(&haunted));
+    let [mut reminded, mut thrilled] = [0; 2];
+    // Few go by the reeds, and those who were frightened keep away, so it takes several villages.
+    for seed in 1..=4 {
+        let simulation = village(&["objects.wallow.visits.per_day=10", &format!("seed={seed}")]);
+        let story = Story::of(cast(simulation, traits), 8);
+        let who =
+            |emotion| BTreeSet::from_iter(story.felt(emotion, "boar").iter().map(|felt| felt.0));
+        let haunted = story.simulation.villagers().filter(|one| one.haunts().next().is_some());
+        let haunted: BTreeSet<_> = haunted.map(|one| one.id()).collect();
+        assert_eq!(haunted, who("fear"));
+        assert!(who("anxiety").is_subset(&haunted) && who("excitement").is_disjoint(&haunted));
+        reminded += who("anxiety").len();
+        thrilled += who("excitement").len();
+    }
+    assert!(reminded >= 3 && thrilled >= 3, "{reminded} and {thrilled}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
 use image::RgbImage;
 use ubaid::{content, view::Looks};
 
-use crate::support::Installed;
+use crate::support::{Installed, village};
 
 impl Installed {
     /// Returns what it said on stderr.
@@ -291,6 +291,11 @@ fn poses_moments_and_family_trees_are_drawn() {
     let place = Installed::new();
     assert_all_differ(&cells(&place.portray("--poses --count 20 --size 500x400"), 5, 4), 0.5);
     assert_all_differ(&cells(&place.portray("--pose walk --size 400x200"), 4, 2), 0.5);
-    let [tree, twig] = ["--family 6", "--family 0 --population 1"].map(|it| place.portray(it));
+    let village = village(&[]);
+    let brood = |parents| village.villagers().filter(|one| one.parents() == parents).count();
+    let one_of_three =
+        village.villagers().find(|one| one.parents().is_some() && brood(one.parents()) >= 3);
+    let family = format!("--family {}", one_of_three.unwrap().id().0);
+    let [tree, twig] = [&family, "--family 0 --population 1"].map(|it| place.portray(it));
     assert!(tree.height() > twig.height() && tree.width() > twig.width());
 }

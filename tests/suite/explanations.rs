@@ -36,7 +36,12 @@ fn a_refused_option_names_what_stands_in_its_way() {
         (&[], "baker", "order", "the best plan with it costs"),
         (&["objects.oven.placed=[]"], "baker", "hunger", "there is no route from here to any oven"),
         (&["behaviour.knowledge.at_start=0"], "baker", "thirst", "they know of no well"),
-        (&["objects.oven.placed=[]"], "baker", "hunger", "it is impossible"),
+        (
+            &["objects.oven.placed=[]", "norms.neighbourliness=None"],
+            "baker",
+            "hunger",
+            "it is impossible",
+        ),
         (&["behaviour.planning_budget=1"], "baker", "hunger", "within the planning budget"),
     ] {
         let text = reasons(changes, role, need);

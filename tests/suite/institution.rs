@@ -60,9 +60,12 @@ fn a_queue_is_no_reason_to_steal() {
 
 #[test]
 fn without_a_price_the_same_norm_cannot_be_broken_even_to_live() {
-    let mut simulation = village(
-        &[&FAMINE[..], &["norms.theft.breakable=None", "needs.hunger.fatal_after_days=2"]].concat(),
-    );
+    let harsh = [
+        "norms.theft.breakable=None",
+        "norms.neighbourliness=None",
+        "needs.hunger.fatal_after_days=2",
+    ];
+    let mut simulation = village(&[&FAMINE[..], &harsh].concat());
     let events = events_until(&mut simulation, days(5));
     assert_eq!(thefts(simulation.scene(), &events).count(), 0);
     assert!(simulation.population() < 120);

@@ -15,6 +15,7 @@ mod evidence;
 mod explanations;
 mod families;
 mod genetics;
+mod goals;
 mod goods;
 mod institution;
 mod minds;

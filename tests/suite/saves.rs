@@ -30,7 +30,11 @@ fn any_edit(simulation: &Simulation, random: &mut content::Stream) -> Edit {
     let mut pick = |count: usize| random.random_range(0..count as u32) as usize;
     let (role, one) = (roles[pick(roles.len())], VillagerId::new(pick(simulation.headcount())));
     let kind = scene.objects.id(["field", "flock", "fishing_spot"][pick(3)]).unwrap();
-    match pick(10) {
+    match pick(11) {
+        10 => Edit::Priorities {
+            villager: one,
+            priorities: scene.genetics.helpers.clusters[Id::new(pick(4))].clone(),
+        },
         9 => Edit::Traits { villager: one, traits: vec![Id::new(pick(scene.traits.len()))] },
         0 => Edit::Stock {
             kind,

@@ -144,7 +144,8 @@ fn every_protocol_is_carried_through() {
         _ => None,
     });
     // Judgement needs a thief, and is tested with one.
-    let expected = ["confrontation", "conversation", "household_meal", "offering", "trade", "work"];
+    let expected =
+        ["confrontation", "conversation", "favour", "household_meal", "offering", "trade", "work"];
     assert_eq!(finished.collect::<BTreeSet<_>>(), expected.into());
 }
 

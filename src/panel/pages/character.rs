@@ -1,12 +1,12 @@
-//! The chosen villager's traits, which can be changed, and whom they like.
+//! The chosen villager's traits and goals, which can be changed, and whom they like.
 
 use bevy_egui::egui::{ComboBox, Ui};
 
 use crate::{
-    content::MOST_TRAITS,
+    content::{MOST_TRAITS, Scene},
     panel::{
         Desk, theme,
-        widgets::{aside, bar, button, heading, mark},
+        widgets::{aside, bar, button, heading, mark, slider, toggle},
     },
     report::{capitalised, spoken},
     sim::{Edit, VillagerId},
@@ -18,8 +18,8 @@ const BONDS_SHOWN: usize = 8;
 pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) {
     let simulation = &desk.village.simulation;
     let (Some(one), scene) = (simulation.villager(id), simulation.scene()) else { return };
-    if scene.traits.is_empty() {
-        return aside(ui, "This scene has no traits.");
+    if scene.traits.is_empty() && scene.goals.is_empty() {
+        return aside(ui, "This scene has no traits or goals.");
     }
     heading(ui, "Traits");
     let (present, name) = (one.genome().traits(), |id| capitalised(&spoken(scene.traits.name(id))));
@@ -64,6 +64,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) {
         ui.label(format!("Feels {emotion} near where they saw the {cause}."));
     }
 
+    let priorities = goals(ui, scene, one.genome().priorities());
+
     let mut bonds: Vec<_> = one.bonds().iter().filter(|bond| bond.1 != 0.0).collect();
     bonds.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     if !bonds.is_empty() {
@@ -83,4 +85,32 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) {
     if traits != present {
         desk.edit(Edit::Traits { villager: id, traits });
     }
+    if let Some(priorities) = priorities {
+        desk.edit(Edit::Priorities { villager: id, priorities });
+    }
+}
+
+/// The new priorities, if they are changed.
+fn goals(ui: &mut Ui, scene: &Scene, present: &[f32]) -> Option<Vec<f32>> {
+    if scene.goals.is_empty() {
+        return None;
+    }
+    heading(ui, "Goals");
+    let (helpers, mut priorities) = (&scene.genetics.helpers, present.to_vec());
+    ui.horizontal_wrapped(|ui| {
+        for (id, cluster) in helpers.clusters.iter() {
+            let name = capitalised(&spoken(helpers.clusters.name(id)));
+            if toggle(ui, helpers.nearest(present) == Some(id), &name).clicked() {
+                priorities.clone_from(cluster);
+            }
+        }
+    });
+    for ((id, about), priority) in scene.goals.iter().zip(&mut priorities) {
+        let name = spoken(scene.goals.name(id));
+        let row =
+            ui.scope(|ui| slider(ui, &name, *priority, 0.0..=1.0, |value| format!("{value:.2}")));
+        row.response.on_hover_text(about);
+        *priority = row.inner.unwrap_or(*priority);
+    }
+    (priorities != present).then_some(priorities)
 }

@@ -62,12 +62,16 @@ pub(super) fn commit(
 }
 
 impl Stage<'_> {
-    fn obey(&mut self, agent: &mut AgentItem, Decision { order, thwarted, refused }: Decision) {
+    fn obey(
+        &mut self,
+        agent: &mut AgentItem,
+        Decision { order, thwarted, refused, answers }: Decision,
+    ) {
         for (goal, cause) in thwarted {
             self.put_off(agent, goal, cause);
         }
         let accepted = if let Order::Adopt { meeting, .. } = order { meeting } else { None };
-        self.answer_invitations(agent, |invitation| {
+        self.answer_invitations(agent, &answers, |invitation| {
             let reason = refused.iter().find(|&&(host, _)| host == invitation.host);
             (Some(invitation) != accepted)
                 .then(|| reason.map_or(Refusal::Busy, |&(_, reason)| reason))

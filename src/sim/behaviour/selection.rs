@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Goal, Meeting, Selector};
-use crate::content::{NeedId, Tick};
+use crate::content::{AnswerId, NeedId, Tick};
 use crate::planner::NoPlan;
 use crate::sim::actor::Activity;
 use crate::sim::cognition::{Deliberation, Steps};
@@ -16,6 +16,8 @@ pub(in crate::sim) struct Decision {
     pub thwarted: Vec<(Goal, NoPlan)>,
     /// Hosts who were turned down for a reason other than being busy.
     pub refused: Vec<(VillagerId, Refusal)>,
+    /// To each host who asked for help. One that means coming holds only if they are free to.
+    pub answers: Vec<(VillagerId, AnswerId)>,
 }
 
 /// PECS's execution order.
@@ -207,7 +209,13 @@ impl Deliberation<'_, '_, '_> {
                 .meeting
                 .is_some_and(|meeting| self.rules.scene.protocols[meeting.protocol].invites());
         for invitation in invitations.filter(|_| !is_engaged) {
-            match self.welcome(invitation) {
+            let welcome = self.welcome(invitation).and_then(|strength| {
+                let Some((answer, worth)) = self.answer_to(invitation) else { return Ok(strength) };
+                decision.answers.push((invitation.host, answer));
+                let comes = self.rules.scene.answers[answer].does.comes();
+                comes.then_some(strength + worth).ok_or(Refusal::Unwilling)
+            });
+            match welcome {
                 Ok(strength) => {
                     enter(Goal::Meeting(invitation.action), strength, Some(invitation), strength)
                 }

@@ -65,7 +65,7 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
         Self { rules, roster, me: Some(roster.profile(agent.identity.id)), mind: Some(agent), now }
     }
 
-    /// How much better a deed would leave them feeling; negative for worse.
+    /// How much better a deed would leave them, in feelings and in their goals; negative for worse.
     pub fn pleasure(&self, deed: Deed) -> f32 {
         let worth = |stirring: &Stirring| {
             let relief =
@@ -73,7 +73,17 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
             self.rules.scene.emotions[stirring.emotion].valence
                 * stirring.strength.unwrap_or_else(relief)
         };
-        self.appraise(deed).iter().map(worth).sum()
+        let is_own = self.me.is_some_and(|me| deed.doer == Other::Known(me.id));
+        let gain = if is_own { self.gain(deed.facts) } else { 0.0 };
+        gain + self.appraise(deed).iter().map(worth).sum::<f32>()
+    }
+
+    /// The side effects of doing something on their lasting goals, each by its priority.
+    pub fn gain(&self, facts: &[FactId]) -> f32 {
+        let Some(mind) = self.mind else { return 0.0 };
+        let priorities = mind.identity.person.genome.priorities();
+        let effects = facts.iter().flat_map(|&fact| &self.rules.scene.facts[fact].serves);
+        effects.map(|&(goal, effect)| effect * priorities[usize::from(goal.0)]).sum()
     }
 
     /// A rule gives way to a more specific one of its own trait, and a default to any trait's.
@@ -173,7 +183,7 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
         }
     }
 
-    fn is_tied(&self, me: &Profile, tie: Tie, other: &Profile) -> bool {
+    pub fn is_tied(&self, me: &Profile, tie: Tie, other: &Profile) -> bool {
         let (is_kin, liking) =
             (me.home == other.home, self.mind.and_then(|mind| mind.temper.liking(other.id)));
         match tie {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::appraisal::{Stirring, Stirrings};
 use super::temper::Haunt;
 use super::{Appraiser, Deed, Other};
-use crate::content::{ActionId, FactId, Scene};
+use crate::content::{ActionId, AnswerId, FactId, Scene};
 use crate::settlement::Position;
 use crate::sim::actor::{Agent, AgentItem, Stage};
 use crate::sim::population::Roster;
@@ -23,6 +23,7 @@ const OVERWHELMING: f32 = 0.7;
 pub(in crate::sim) enum Statement {
     Doing(ActionId),
     Refusing(ActionId),
+    Answering(AnswerId),
     Fact(FactId),
 }
 
@@ -39,6 +40,7 @@ impl Statement {
         match self {
             Self::Doing(action) => &scene.actions[action].states,
             Self::Refusing(action) => &scene.actions[action].refusal_states,
+            Self::Answering(answer) => &scene.answers[answer].states,
             Self::Fact(fact) => &scene.facts[fact].implies,
         }
     }

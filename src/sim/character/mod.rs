@@ -2,6 +2,7 @@
 
 mod appraisal;
 mod deeds;
+mod favours;
 mod temper;
 mod whims;
 

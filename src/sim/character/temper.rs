@@ -71,6 +71,7 @@ pub(in crate::sim) struct Profile {
     pub age: u8,
     pub role: RoleId,
     pub home: BuildingId,
+    pub store: u32,
     /// With whom they had their first child.
     pub spouse: Option<VillagerId>,
     pub traits: SmallVec<[TraitId; 5]>,
@@ -85,6 +86,7 @@ impl Profile {
             age: person.age,
             role: who.role,
             home: who.home,
+            store: who.store,
             spouse: None,
             traits,
         }

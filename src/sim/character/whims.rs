@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::{Appraiser, Deed, Other, Statement};
-use crate::content::ActionId;
+use crate::content::{ActionId, KEEN};
 use crate::planner::Cost;
 use crate::settlement::ObjectId;
 use crate::sim::Goal;
@@ -43,7 +43,12 @@ impl Deliberation<'_, '_, '_> {
 
     /// A step's cost, less what its pleasure is worth or plus what its pain is.
     pub(in crate::sim) fn coloured(&self, cost: Cost, action: ActionId) -> Cost {
-        let worth = self.relish(action) * self.rules.scene.character.worth as f32;
+        let scene = &self.rules.scene;
+        let is_forbidden = scene.roles[self.agent.identity.role].prohibition(action).is_some();
+        let wrong = scene.character.transgression.filter(|_| is_forbidden);
+        let qualm =
+            wrong.map_or(0.0, |fact| self.expect(Statement::Fact(fact), self.me(), Other::Nobody));
+        let worth = (self.relish(action) + qualm) * scene.character.worth as f32;
         cost.saturating_add_signed(-worth as i32).max(cost.div_ceil(LEAST_SHARE))
     }
 
@@ -76,13 +81,17 @@ impl Deliberation<'_, '_, '_> {
         let (role, traits) =
             (&scene.roles[agent.identity.role], agent.identity.person.genome.traits());
         let tempting = traits.iter().flat_map(|&id| &scene.traits[id].temptations);
+        let opportune = scene.character.opportunities.iter().map(|&action| (action, KEEN));
         // Drawn once for each whim, so that the same one is kept until it is acted on.
         let mut random =
             self.rules.random(Chance::Fancy, agent.identity.id, agent.temper.restless_at);
-        let fancied = tempting.map(|&action| (action, random.random_range(0.5..1.0)));
-        let open = fancied
-            .filter(|&(action, _)| role.can(action) && self.hindrance(action, 0.0).is_none());
-        let scored = open.map(|(action, fancy): (_, f32)| (action, self.relish(action), fancy));
+        let weigh = |(action, least): (ActionId, f32)| {
+            let fancy: f32 = random.random_range(0.5..1.0);
+            let is_open = role.can(action) && self.hindrance(action, 0.0).is_none();
+            let pleasure = is_open.then(|| self.relish(action)).filter(|&worth| worth > least)?;
+            Some((action, pleasure, fancy))
+        };
+        let scored = tempting.map(|&action| (action, 0.0)).chain(opportune).filter_map(weigh);
         let (action, pleasure, _) = scored.max_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2)))?;
         Some((Goal::Pleasure(action), scene.character.pull * pleasure))
     }

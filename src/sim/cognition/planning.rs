@@ -254,8 +254,8 @@ impl Deliberation<'_, '_, '_> {
         question
     }
 
-    /// A step costs its time at the villager's skill, coloured by the feeling that they expect, plus
-    /// any broken norm, wariness and whim.
+    /// A step costs its time at the villager's skill and any broken norm, coloured by their
+    /// character, plus wariness and whim.
     fn offer(&self, question: &mut Question, object: ObjectId, actions: &[ActionId]) {
         if actions.is_empty() {
             return;
@@ -273,13 +273,10 @@ impl Deliberation<'_, '_, '_> {
                 random.advance(id.0.into());
                 random.random_range(0..WHIM)
             });
-            let extra =
-                norm.map_or(0, |price| price.seconds) + self.wariness(object) + whim.unwrap_or(0);
-            Offer {
-                operator: id.0,
-                place,
-                cost: self.coloured(agent.knowledge.seconds_for(scene, action), id) + extra,
-            }
+            let plain =
+                agent.knowledge.seconds_for(scene, action) + norm.map_or(0, |price| price.seconds);
+            let extra = self.wariness(object) + whim.unwrap_or(0);
+            Offer { operator: id.0, place, cost: self.coloured(plain, id) + extra }
         }));
     }
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::sessions::{Member, Session, SessionId, Status};
 use crate::content::{ActionId, Phase, Scene, Signal, StateId};
 use crate::sim::actor::{Activity, Agent, AgentItem, Stage};
+use crate::sim::character::Statement;
 use crate::sim::cognition::Belief;
 use crate::sim::population::Roster;
 use crate::sim::{Happening, Setback, Step};
@@ -269,6 +270,13 @@ impl<'w> Convener<'_, '_, '_, 'w> {
         if deed.judges {
             self.pass_judgement();
         }
+        let roster = self.roster;
+        for (helper, answer) in members.iter().filter_map(|&one| Some((one, one.answer?))) {
+            self.with(host, |stage, asker| stage.pay_for_help(asker, helper.id, answer, roster));
+            self.with(helper, |stage, agent| {
+                stage.state(agent, Statement::Answering(answer), &[host.id])
+            });
+        }
         for &member in &members {
             let action = &self.scene.actions[member.action];
             self.with(member, |stage, agent| {
@@ -310,6 +318,13 @@ impl<'w> Convener<'_, '_, '_, 'w> {
                 stage.give_up(agent, cause);
                 stage.agenda.wake_to_decide(member.id);
             });
+        }
+        // A false promise is felt only now, when it is found out.
+        if let Some(answer) = member.answer.filter(|&id| !self.scene.answers[id].does.comes())
+            && let (asker, Some(liar)) =
+                (self.host().id, self.roster.living(self.agents, member.id))
+        {
+            self.stage.state(&liar, Statement::Answering(answer), &[asker]);
         }
         let is_on_it = self
             .roster

@@ -16,7 +16,7 @@ use crate::sim::{Happening, VillagerId};
 
 /// Metres added to every distance before chance scales it, so that the nearest is not always asked.
 const REACH: f32 = 25.0;
-/// How strongly the pleasure that a guest would bring outweighs distance and chance.
+/// How strongly the pleasure that a guest would bring, or a liking for a helper, outweighs distance and chance.
 const PARTIALITY: f32 = 7.0;
 
 impl Convener<'_, '_, '_, '_> {
@@ -36,6 +36,7 @@ impl Convener<'_, '_, '_, '_> {
                 action: company.action,
                 seat,
                 status: Status::Invited,
+                answer: None,
             });
             let meeting = Meeting {
                 session: self.id,
@@ -70,12 +71,14 @@ impl Convener<'_, '_, '_, '_> {
         });
         let mut random = self.stage.rules.random(Chance::Partner, member.id, now);
         let appraiser = Appraiser::new(&self.stage.rules, self.roster, &host, now);
+        let asks_help = !scene.protocols[self.session.protocol].answers.is_empty();
+        let liking = |other| host.temper.liking(other).filter(|_| asks_help).unwrap_or(0.0);
         let aversion = |other| match &scene.actions[member.action].states[..] {
-            [] => 1.0,
+            [] if !asks_help => 1.0,
             facts => {
                 let deed =
                     Deed { facts, doer: Other::Known(member.id), target: Other::Known(other) };
-                libm::expf(-PARTIALITY * appraiser.pleasure(deed))
+                libm::expf(-PARTIALITY * (appraiser.pleasure(deed) + liking(other)))
             }
         };
         let mut ranked = SmallVec::<[(u32, VillagerId); 64]>::new();

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::content::{ActionId, ProtocolId, StateId, Tick};
+use crate::content::{ActionId, AnswerId, ProtocolId, Reply, StateId, Tick};
 use crate::sim::actor::{AgentItem, Stage};
 use crate::sim::behaviour::Meeting;
 use crate::sim::character::Statement;
@@ -45,6 +45,8 @@ pub(super) struct Member {
     /// Reserved in their name.
     pub seat: Seat,
     pub status: Status,
+    /// Of a guest who has said that they will help.
+    pub answer: Option<AnswerId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,10 +79,10 @@ impl Sessions {
         self.open.get(&id)?.members.iter().map(|member| member.id).find(|&other| other != of)
     }
 
-    fn set_status(&mut self, id: SessionId, villager: VillagerId, status: Status) {
+    fn change(&mut self, id: SessionId, villager: VillagerId, change: impl FnOnce(&mut Member)) {
         let members = self.open.get_mut(&id).into_iter().flat_map(|session| &mut session.members);
         if let Some(member) = members.into_iter().find(|member| member.id == villager) {
-            member.status = status;
+            change(member);
             self.stir(id);
         }
     }
@@ -108,6 +110,7 @@ impl Stage<'_> {
             action: step.action,
             seat,
             status: Status::Coming,
+            answer: None,
         }]);
         self.sessions.open.insert(
             id,
@@ -130,20 +133,28 @@ impl Stage<'_> {
     pub(in crate::sim) fn answer_invitations(
         &mut self,
         agent: &AgentItem,
+        answers: &[(VillagerId, AnswerId)],
         objection: impl Fn(Meeting) -> Option<Refusal>,
     ) {
         let guest = agent.identity.id;
         for invitation in self.connector.invitations(guest).collect::<SmallVec<[_; 2]>>() {
             let Meeting { session, host, action, .. } = invitation;
-            let reason = objection(invitation);
-            self.sessions.set_status(
-                session,
-                guest,
-                if reason.is_some() { Status::Refused } else { Status::Coming },
-            );
+            let mut reason = objection(invitation);
+            let given = answers.iter().find(|answer| answer.0 == host).map(|answer| answer.1);
+            let answer = given.filter(|_| matches!(reason, None | Some(Refusal::Unwilling)));
+            if let Some(answer) = answer {
+                self.emit(agent.identity, Happening::Answer { answer, asker: host });
+                reason =
+                    reason.filter(|_| self.rules.scene.answers[answer].does != Reply::StayAway);
+            }
+            self.sessions.change(session, guest, |member| match reason {
+                Some(_) => member.status = Status::Refused,
+                None => (member.status, member.answer) = (Status::Coming, answer),
+            });
             if let Some(reason) = reason {
                 self.emit(agent.identity, Happening::Refusal { action, partner: host, reason });
-                self.state(agent, Statement::Refusing(action), &[host]);
+                let statement = answer.map_or(Statement::Refusing(action), Statement::Answering);
+                self.state(agent, statement, &[host]);
             }
         }
     }
@@ -154,7 +165,7 @@ impl Stage<'_> {
         if let Some(meeting) =
             agent.intention.meeting.filter(|meeting| meeting.is_present || meeting.host == id)
         {
-            self.sessions.set_status(meeting.session, id, Status::Left);
+            self.sessions.change(meeting.session, id, |member| member.status = Status::Left);
         }
     }
 }

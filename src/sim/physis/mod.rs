@@ -123,7 +123,7 @@ pub(super) fn update(mut agents: Query<Agent>, mut roster: ResMut<Roster>, mut s
         stage.review_duties(&mut agent);
         agent.physis.check_marks(&stage.rules.scene, now);
         if let Some(need) = agent.physis.fatal_need(&stage.rules.scene, now) {
-            stage.answer_invitations(&agent, |_| Some(Refusal::CannotDeliver));
+            stage.answer_invitations(&agent, &[], |_| Some(Refusal::CannotDeliver));
             stage.die(&mut agent);
             stage.emit(agent.identity, Happening::Death(need));
             roster.strike_off(agent.identity);

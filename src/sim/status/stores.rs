@@ -27,6 +27,14 @@ impl Stores {
         &self.own[who.store as usize]
     }
 
+    pub fn numbered(&self, store: u32) -> &Store {
+        &self.own[store as usize]
+    }
+
+    pub fn numbered_mut(&mut self, store: u32) -> &mut Store {
+        &mut self.own[store as usize]
+    }
+
     pub fn of_mut(&mut self, who: &Identity) -> &mut Store {
         &mut self.own[who.store as usize]
     }
