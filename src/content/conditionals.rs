@@ -88,8 +88,20 @@ impl<'a> Atom<'a> {
             written.reject("write a condition as `name(a, b)`, with its closing bracket");
             return None;
         };
-        let terms = terms.split(',').map(str::trim).filter(|term| !term.is_empty()).collect();
+        let terms: Vec<_> =
+            terms.split(',').map(str::trim).filter(|term| !term.is_empty()).collect();
+        if terms.iter().any(|term| term.contains(|c: char| c.is_whitespace() || "()".contains(c))) {
+            written.reject("write one condition in each string, with a comma between its terms");
+            return None;
+        }
         Some(Self { holds, name: name.trim(), terms, written })
+    }
+
+    /// Whether it is a condition other than a fact.
+    fn is_known(&self, names: &Vocabulary) -> bool {
+        TIES.iter().map(|tie| tie.0).chain(OTHER_WORDS).any(|word| word == self.name)
+            || names.roles.entries.id(self.name).is_some()
+            || names.cues.entries.id(self.name).is_some()
     }
 
     /// Whether it speaks of something that the scene has removed.
@@ -132,7 +144,7 @@ impl Binding<'_> {
             (_, &[one], Some(tie), ..) => Claim::Tie(self.party(one)?, tie),
             (_, &[one], _, Some(role), _) => Claim::Role(self.party(one)?, role),
             (_, &[], .., Some(cue)) => Claim::Cue(cue),
-            (name, _, None, None, None) if !OTHER_WORDS.contains(&name) => {
+            (name, ..) if !atom.is_known(names) => {
                 let known = (names.facts.entries.names().chain(names.roles.entries.names()))
                     .chain(names.cues.entries.names())
                     .chain(TIES.iter().map(|tie| tie.0).chain(OTHER_WORDS));
@@ -174,10 +186,31 @@ impl Conditional {
             let mut named = binding.0.iter_mut().zip(&deed.terms).filter(|(_, term)| **term != "_");
             let is_same_deed = named.all(|(bound, term)| bound.get_or_insert(term) == term);
             let is_reflexive = binding.0[0].is_some() && binding.0[0] == binding.0[1];
-            if !deed.holds || !(1..=2).contains(&deed.terms.len()) || !is_same_deed || is_reflexive
-            {
-                deed.written.reject("a rule's facts are all of one deed: write each as `fact(doer)` or `fact(doer, target)`, with the same two, and no `not`");
+            let is_no_variable = |term: &&&str| {
+                names.roles.entries.id(term).is_some()
+                    || **term != "me" && term.eq_ignore_ascii_case("me")
+            };
+            if let Some(term) = deed.terms.iter().find(is_no_variable) {
+                deed.written.reject(format!("`{term}` would be a variable here: write `me` for the holder, and a role as a condition of its own, as in `ROLE(x)`"));
+            } else if !deed.holds || !(1..=2).contains(&deed.terms.len()) {
+                deed.written
+                    .reject("write a fact as `fact(doer)` or `fact(doer, target)`, with no `not`");
+            } else if is_reflexive {
+                deed.written.reject("a deed's doer and target must differ");
+            } else if !is_same_deed {
+                deed.written.reject(
+                    "a rule's facts are all of one deed, so they need the same doer and target",
+                );
             }
+        }
+        if deeds.is_empty() && when.all_sound() && others.iter().all(|atom| atom.is_known(names)) {
+            when.reject("a rule needs at least one fact, such as `joke(x, me)`");
+            return None;
+        }
+        if toward.name() == Some("me") {
+            toward.reject(
+                "a feeling is toward someone else; leave `toward` out for one about oneself",
+            );
         }
         let report = |value: Value, cause| value.reject(cause);
         let tests = others.iter().filter_map(|atom| {
@@ -187,9 +220,6 @@ impl Conditional {
             ))
         });
         let tests = tests.collect();
-        if deeds.is_empty() && when.all_sound() {
-            when.reject("a rule needs at least one fact, such as `joke(x, me)`");
-        }
         let stated = deeds.iter().filter_map(|deed| facts.id(deed.name));
         Some(Self {
             facts: Fact::closure(stated, facts),

@@ -33,6 +33,7 @@ mod scene;
 mod seed;
 mod site;
 mod site_plan;
+mod speech;
 mod table;
 mod time;
 mod trades;
@@ -67,6 +68,7 @@ pub use scene::{MAX_POPULATION, Scene, load};
 pub use seed::{Seed, Stream};
 pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub use site_plan::{Planned, RiverPoint, SitePlan};
+pub use speech::{Lines, Speech};
 pub(crate) use table::ids;
 pub use table::{
     ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId,

@@ -20,6 +20,7 @@ use super::reader::{Fields, Names, read_file};
 use super::roles::{self, Role};
 use super::seed::Seed;
 use super::site::Site;
+use super::speech::Speech;
 use super::table::{
     ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId,
     HelperId, IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table,
@@ -56,6 +57,7 @@ pub struct Scene {
     /// What a visitor is told of each.
     pub goals: Table<AimId, String>,
     pub answers: Table<AnswerId, Answer>,
+    pub speech: Speech,
     pub incidents: Table<IncidentId, Incident>,
     pub competition: Competition,
     pub behaviour: Behaviour,
@@ -211,6 +213,7 @@ impl Scene {
             norms: names.norms.entries.map(|_, &norm| Norm::read(norm, names)),
             venues: names.venues.read(|f| Venue::read(f, names)),
             incidents: f.optional("events").names("event").read(|f| Incident::read(f, names)),
+            speech: f.optional("speech").record(|f| Speech::read(f, names)),
             text: String::new(),
             behaviour: f.required("behaviour").record(|f| Behaviour::read(f, names)),
             genetics: Genetics::read(genetics, names, pool, helpers),

@@ -14,8 +14,8 @@ use crate::{
     settlement::QuarterId,
     sim::{Edit, Villager, VillagerId},
     view::{
-        Guides, MainCamera, Notice, Outlook, Playback, Pointed, Pointer, Preferences, Quality, Rig,
-        Selection, Village, Visitor, portraits::Portraits,
+        Guides, Heads, MainCamera, Notice, Outlook, Playback, Pointed, Pointer, Preferences,
+        Quality, Rig, Selection, Village, Visitor, portraits::Portraits,
     },
 };
 
@@ -74,6 +74,7 @@ pub struct Desk<'w, 's> {
     pub pointer: Res<'w, Pointer>,
     pub pointed: Option<Res<'w, Pointed>>,
     pub kiosk: Option<Res<'w, Kiosk>>,
+    pub heads: Heads<'w, 's>,
     pub camera: Single<'w, 's, (&'static Camera, &'static Transform), With<MainCamera>>,
 }
 

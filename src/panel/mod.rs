@@ -1,5 +1,6 @@
 //! The panel: cards round the edges of the picture, for time, cameras, news and tweaks.
 
+mod bubbles;
 mod charts;
 mod clock;
 mod desk;
@@ -59,6 +60,7 @@ fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     let mut free = context.content_rect();
     if is_shown {
         overlay::paint(context, &desk);
+        bubbles::paint(context, &desk);
         let side = pages::show(context, &mut desk);
         let clock = clock::show(context, &mut desk);
         free.max.x = side.left();

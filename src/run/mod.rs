@@ -5,6 +5,7 @@ mod chronicle;
 mod export;
 pub mod files;
 mod save;
+mod speech;
 
 pub use chronicle::{Chronicle, Entry, News, Sample, Story};
 pub use export::Export;

@@ -40,7 +40,9 @@ use bevy::{
 };
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 
-pub use camera::{Eye, MainCamera, Outlook, Pointer, Pose, Rig, Steering, Visitor, is_typing};
+pub use camera::{
+    Eye, Heads, MainCamera, Outlook, Pointer, Pose, Rig, Steering, Visitor, is_typing,
+};
 pub use loading::Loading;
 pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
 pub use picking::Pointed;

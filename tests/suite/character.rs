@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use ubaid::content::{Id, MOST_TRAITS, Scene, Sex, TraitId};
-use ubaid::sim::{Edit, Event, Goal, Happening, Simulation, VillagerId};
+use ubaid::content::{Id, MOST_TRAITS, Scene, Sex, Tick, TraitId};
+use ubaid::run::Run;
+use ubaid::sim::{Doing, Edit, Event, Goal, Happening, Simulation, VillagerId};
 
 use crate::support::{days, events_until, finished, load_files, scene, village};
 
@@ -269,6 +270,14 @@ fn a_faulty_rule_or_cast_is_refused_with_its_reason() {
         (r#"when: ["joke(x, me"], feel: "pride""#, "closing bracket"),
         (r#"when: ["joke(x, me)", "gift(me, x)"], feel: "pride""#, "of one deed"),
         (r#"when: ["joke(x, me)", "kin(x, me)"], feel: "pride""#, "does not take these terms"),
+        (r#"when: ["chat(me x)"], feel: "pride""#, "a comma between"),
+        (r#"when: ["chat(me, x), elder(x)"], feel: "pride""#, "one condition in each"),
+        (r#"when: ["chat(Me, x)"], feel: "pride""#, "`Me` would be a variable"),
+        (r#"when: ["chat(me, elder)"], feel: "pride""#, "`elder` would be a variable"),
+        (r#"when: ["chat(me, me)"], feel: "pride""#, "must differ"),
+        (r#"when: ["chat"], feel: "pride""#, "`fact(doer)`"),
+        (r#"when: ["chat(me, x)"], feel: "pride", toward: "me""#, "someone else"),
+        (r#"when: ["elder(x)"], feel: "pride""#, "at least one fact"),
         (r#"when: ["dark"], feel: "pride""#, "at least one fact"),
         (r#"when: ["joke(x, me)"]"#, "either `feel` or `end`"),
     ] {
@@ -285,4 +294,37 @@ fn a_faulty_rule_or_cast_is_refused_with_its_reason() {
         let error = village_with(&founders).unwrap_err();
         assert!(error.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn people_say_what_fits_their_deed_and_their_traits_and_mostly_in_turn() {
+    let more =
+        r#"speech: (doing: {"talk": ["So, {other}."]}, by_trait: {"shy": {"talk": ["Oh."]}})"#;
+    let traits = |number| [&["shy"][..], &[]][number as usize % 2];
+    let mut run = Run::from(cast(Simulation::new(village_with(more).unwrap()).unwrap(), traits));
+    let talk = run.simulation.scene().actions.id("talk").unwrap();
+    let (mut talking, mut lines) = (0, [0; 2]);
+    for minute in 8 * 60..20 * 60 {
+        run.advance_to(Tick(60 * minute));
+        let now = run.simulation.now();
+        for one in run.simulation.villagers() {
+            let (doing, line) = (one.body(now.0 as f64).doing, run.speech(one));
+            assert!(!line.as_ref().is_some_and(|line| line.contains('{')));
+            if !matches!(doing, Doing::Performing { action, since } if action == talk && now - since > 60)
+            {
+                continue;
+            }
+            let partner = run.simulation.villager(one.partner().unwrap()).unwrap();
+            let kind = one.id().0 as usize % 2;
+            let fitting = [&"Oh.".into(), &format!("So, {}.", partner.name())]
+                .map(|it| line.as_ref() == Some(it));
+            assert!(!fitting[1 - kind]);
+            lines[kind] += usize::from(fitting[kind]);
+            talking += 1;
+        }
+    }
+    assert!(
+        lines[0] > 20 && lines[1] > 20 && 3 * (lines[0] + lines[1]) < talking,
+        "{lines:?} of {talking}"
+    );
 }

@@ -256,6 +256,12 @@ fn a_visitor_walks_into_a_house_types_in_peace_and_tries_each_camera() {
     {
         visit.press(key, "camera", camera);
     }
+    // The game hides someone's goals until they are guessed at.
+    ["Find", "Guess a character"].into_iter().for_each(|control| visit.click(control));
+    assert!(visit.settle()["controls"]["image"].is_null());
+    ["Selfish?", "Spiteful"].into_iter().for_each(|control| visit.click(control));
+    let revealed = visit.settle();
+    assert!(revealed["controls"]["image"].is_array() && revealed["edits"] == 1);
     ["⚙", "invert"].into_iter().for_each(|control| visit.click(control));
     let settings = std::fs::read_to_string(visit.ubaid.path("config/ubaid/settings.ron")).unwrap();
     assert!(settings.contains("inverts_mouse: true"));

@@ -16,6 +16,9 @@ use crate::{
 const BONDS_SHOWN: usize = 8;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) {
+    if super::guessing::show(ui, desk, id) {
+        return;
+    }
     let simulation = &desk.village.simulation;
     let (Some(one), scene) = (simulation.villager(id), simulation.scene()) else { return };
     if scene.traits.is_empty() && scene.goals.is_empty() {

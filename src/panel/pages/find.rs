@@ -17,11 +17,12 @@ const NEAREST: usize = 5;
 /// Someone who has just asked for the page means to type in it.
 pub fn show(ui: &mut Ui, desk: &mut Desk, is_asked_for: bool) {
     let field = TextEdit::singleline(&mut desk.state.drafts.query)
-        .hint_text("Search by name, role or activity");
+        .hint_text("Search by name, role, trait or activity");
     let field = mark("search", ui.add(field.desired_width(f32::INFINITY)));
     if is_asked_for {
         field.request_focus();
     }
+    super::guessing::offer(ui, desk, "Guess a character");
     let (simulation, query) = (&desk.village.simulation, desk.state.drafts.query.trim());
     let found: Vec<_> = if query.is_empty() {
         aside(ui, "Click a villager in the picture, or one of the nearest:");

@@ -6,6 +6,7 @@ mod files;
 mod film;
 mod find;
 mod founders;
+mod guessing;
 mod life;
 mod mind;
 mod plots;
@@ -71,6 +72,7 @@ pub struct Drafts {
     /// With none, everyone.
     role: Option<RoleId>,
     tier: usize,
+    game: guessing::Game,
     founders: Option<founders::Draft>,
     parents: [Option<VillagerId>; 2],
     brood: u32,

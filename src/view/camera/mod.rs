@@ -4,6 +4,7 @@ mod controls;
 mod eye;
 mod flight;
 mod follow;
+mod heads;
 mod rig;
 mod visitor;
 
@@ -19,6 +20,7 @@ use bevy_egui::PrimaryEguiContext;
 
 pub use controls::{Pointer, Steering, is_typing, plugin as controls_plugin};
 pub use eye::{Eye, FIELD_OF_VIEW};
+pub use heads::Heads;
 pub use rig::{Outlook, Rig};
 pub(super) use visitor::EYE_HEIGHT;
 pub use visitor::{Pose, Visitor};

@@ -2,19 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{EYE_HEIGHT, Pose, Steering, Visitor, flight::Flight, follow::Arm};
+use super::{EYE_HEIGHT, Heads, Pose, Steering, Visitor, flight::Flight, follow::Arm};
 use crate::{
     settlement::{Object, Settlement, Surface, WATER_LEVEL},
-    sim::{Doing, Simulation, Villager, VillagerId},
-    view::{
-        Looks, Pace, Selection, Stance, Village,
-        figure::Skeleton,
-        people::Actor,
-        residents::{Repertoire, Resident},
-        sight::is_in_sight,
-        sketch::lift,
-        viewpoints,
-    },
+    sim::{Simulation, Villager, VillagerId},
+    view::{Pace, Selection, Village, sight::is_in_sight, sketch::lift, viewpoints},
 };
 
 /// Metres a second.
@@ -216,36 +208,11 @@ fn across(visitor: &Visitor, velocity: Vec3) -> Vec2 {
     visitor.heading().perp() * velocity.x + visitor.heading() * velocity.z
 }
 
-/// Where someone's eyes are against their feet, and the pitch of their gaze. It is that of the
-/// pose at one moment, so the camera does not bob.
-fn eyes_of(
-    doing: Doing,
-    actor: Option<&Actor>,
-    repertoire: &Repertoire,
-    looks: &Looks,
-) -> (Vec3, f32) {
-    let Some(actor) = actor else { return (Vec3::Y * EYE_HEIGHT, 0.0) };
-    let stance = match doing {
-        Doing::Performing { action, .. } => {
-            let pose = looks.pose(repertoire.pose(action));
-            pose.at(pose.telling.into())
-        }
-        Doing::Dead | Doing::Buried => looks.pose(repertoire.dead).at(0.0),
-        _ => Stance::STANDING,
-    };
-    let frame = &actor.appearance().frame;
-    let outlook = Skeleton::outlook(&stance, frame);
-    let pitch = (outlook.rotation * Vec3::Z).y.clamp(-0.75, 0.6).asin();
-    (Vec3::from(outlook.translation) * frame.scale, pitch - 0.12)
-}
-
 pub fn steer(
     mut rig: ResMut<Rig>,
     mut visitor: ResMut<Visitor>,
-    actors: Query<(&Resident, &Actor)>,
+    heads: Heads,
     (steering, selection, village, pace): (Res<Steering>, Res<Selection>, Res<Village>, Res<Pace>),
-    repertoire: Option<Res<Repertoire>>,
-    looks: Res<Looks>,
 ) {
     let (simulation, seconds) = (&village.simulation, (pace.step as f32).min(LONGEST_STEP));
     let settlement = simulation.settlement();
@@ -254,11 +221,9 @@ pub fn steer(
     let subject = selection.0.and_then(|id| simulation.villager(id));
     if rig.outlook.needs_subject() {
         // Walking off lets the villager go.
-        match subject.zip(repertoire).filter(|_| steering.wish.xz() == Vec2::ZERO) {
-            Some((one, repertoire)) => {
-                let actor = actors.iter().find(|(resident, _)| resident.0 == one.id());
-                let doing = one.body(village.seconds()).doing;
-                let eyes = eyes_of(doing, actor.map(|found| found.1), &repertoire, &looks);
+        match subject.filter(|_| steering.wish.xz() == Vec2::ZERO) {
+            Some(one) => {
+                let eyes = heads.eyes(one.id(), one.body(village.seconds()).doing);
                 let pose = attend(&mut rig, one, eyes, &village, &steering, seconds);
                 return *visitor = Visitor::at(settlement, pose);
             }

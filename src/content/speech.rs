@@ -1,0 +1,34 @@
+//! The short lines that people say. They change nothing in a run.
+
+use serde::{Deserialize, Serialize};
+
+use super::reader::{Fields, Value};
+use super::scene::Vocabulary;
+use super::table::{ActionId, AnswerId, EmotionId, TraitId};
+
+/// Ways to say one thing, in which `{other}` stands for whom it is said to.
+pub type Lines = Vec<String>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Speech {
+    pub doing: Vec<(ActionId, Lines)>,
+    /// What those with a trait say during an action instead.
+    pub by_trait: Vec<(TraitId, Vec<(ActionId, Lines)>)>,
+    pub trading: Lines,
+    pub answering: Vec<(AnswerId, Lines)>,
+    pub feeling: Vec<(EmotionId, Lines)>,
+}
+
+impl Speech {
+    pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
+        let lines = |value: Value| value.list().map(Value::text).collect();
+        let by_action = |value: Value| value.keyed_among_kept(&names.actions, lines);
+        Self {
+            doing: by_action(f.optional("doing")),
+            by_trait: f.optional("by_trait").keyed_among_kept(&names.traits, by_action),
+            trading: lines(f.optional("trading")),
+            answering: f.optional("answering").keyed_among_kept(&names.answers, lines),
+            feeling: f.optional("feeling").keyed_among_kept(&names.emotions, lines),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A game: watch someone, name their character, and see the answer.
+
+use bevy_egui::egui::Ui;
+use rand::seq::IndexedRandom;
+
+use crate::{
+    content::HelperId,
+    genetics::ADULTHOOD,
+    panel::{
+        Desk, Page,
+        widgets::{aside, button, heading},
+    },
+    report::{capitalised, recount, spoken},
+    sim::{Happening, Villager, VillagerId},
+    view::Outlook,
+};
+
+#[derive(Default)]
+pub struct Game {
+    subject: Option<VillagerId>,
+    guess: Option<HelperId>,
+    right: u32,
+    played: u32,
+}
+
+/// What they have lately done for a lasting goal, or answered.
+fn clues(desk: &Desk, id: VillagerId) -> Vec<String> {
+    let simulation = &desk.village.simulation;
+    let is_telling = |what: &Happening| match what {
+        Happening::Action(step) => {
+            simulation.scene().character.opportunities.contains(&step.action)
+        }
+        _ => matches!(what, Happening::Answer { .. }),
+    };
+    let telling = desk.village.chronicle.diary(id).filter(|entry| is_telling(&entry.what));
+    telling.filter_map(|entry| recount(simulation, &entry.what)).collect()
+}
+
+/// A button that starts a round, with a grown-up who has given something away if there is one.
+pub fn offer(ui: &mut Ui, desk: &mut Desk, label: &str) {
+    let simulation = &desk.village.simulation;
+    if simulation.scene().genetics.helpers.clusters.is_empty()
+        || !button(ui, label, "Watch someone, and say what kind of person they are")
+    {
+        return;
+    }
+    let last = desk.state.drafts.game.subject;
+    let is_fit =
+        |one: &Villager| one.is_alive() && one.age() >= ADULTHOOD && Some(one.id()) != last;
+    let fit: Vec<_> =
+        simulation.residents(desk.quarter()).filter(is_fit).map(|one| one.id()).collect();
+    let mut random = simulation
+        .scene()
+        .seed
+        .numbered(simulation.now().0 + u64::from(desk.state.drafts.game.played))
+        .stream();
+    let weight = |&id: &VillagerId| if clues(desk, id).is_empty() { 1 } else { 100 };
+    let Ok(&subject) = fit.choose_weighted(&mut random, weight) else {
+        return desk.notice.complain("There is nobody else here to watch.".into());
+    };
+    let game = &mut desk.state.drafts.game;
+    (game.subject, game.guess) = (Some(subject), None);
+    desk.visit(subject);
+    desk.look_by(Outlook::Follow);
+    desk.stay_on(Page::Character);
+}
+
+/// Returns whether this villager's character is still a secret.
+pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) -> bool {
+    let (scene, game) = (desk.village.simulation.scene().clone(), &desk.state.drafts.game);
+    let helpers = &scene.genetics.helpers;
+    let one = desk.village.simulation.villager(id).filter(|_| game.subject == Some(id));
+    let Some(truth) = one.and_then(|one| helpers.nearest(one.genome().priorities())) else {
+        return false;
+    };
+    let name = |id| spoken(helpers.clusters.name(id));
+    if let Some(guess) = game.guess {
+        heading(ui, &format!("{}: {}.", if guess == truth { "Right" } else { "No" }, name(truth)));
+        aside(ui, format!("{} of {} so far.", game.right, game.played));
+        offer(ui, desk, "Guess another");
+        return false;
+    }
+    heading(ui, "What kind of person is this?");
+    aside(
+        ui,
+        "Watch for as long as you like; a higher speed helps. What they give away is listed here.",
+    );
+    for clue in clues(desk, id) {
+        ui.label(capitalised(&clue));
+    }
+    let game = &mut desk.state.drafts.game;
+    ui.horizontal_wrapped(|ui| {
+        for guess in helpers.clusters.ids() {
+            if button(ui, &format!("{}?", capitalised(&name(guess))), "") {
+                game.guess = Some(guess);
+                game.played += 1;
+                game.right += u32::from(guess == truth);
+            }
+        }
+    });
+    true
+}
