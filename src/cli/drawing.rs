@@ -11,6 +11,7 @@ use crate::{
     content::TimeOfDay,
     panel::Page,
     run::{Run, files},
+    sim::VillagerId,
     view::{
         Adapter, Looks, LooksError, Opening, Quality, Selection, Setting, Viewpoint,
         animals::Bestiary, figure::Figure,
@@ -25,7 +26,7 @@ const SMALLEST_SIDE: u32 = 16;
 #[derive(clap::Args, Debug)]
 pub struct DrawingArgs {
     /// Where to look from: aerial, lane, interior, night, a district's name, villager:ID, or
-    /// x,y,z,yaw,pitch in metres and degrees [default: lane]
+    /// x,y,z,yaw,pitch in metres and degrees [default: lane, or a story's lead]
     #[arg(long, allow_hyphen_values = true)]
     pub view: Option<Viewpoint>,
     /// Width and height in pixels
@@ -88,7 +89,25 @@ impl DrawingArgs {
 
 impl Rehearsal<'_> {
     fn view(&self) -> Viewpoint {
-        self.drawing.view.clone().unwrap_or_default()
+        self.drawing.view.clone().or(self.lead().map(Viewpoint::Villager)).unwrap_or_default()
+    }
+
+    /// The first of the scene's cast, whom the camera follows unless a view is given.
+    pub fn lead(&self) -> Option<VillagerId> {
+        let simulation = &self.run.simulation;
+        let first =
+            simulation.scene().cast.players.ids().next().filter(|_| self.drawing.view.is_none());
+        first.map(|id| simulation.player(id))
+    }
+
+    /// When there is first something to see: as a cast's script starts, or else in the morning.
+    pub fn curtain(&self) -> TimeOfDay {
+        let scene = self.run.simulation.scene();
+        let first = scene
+            .script
+            .first()
+            .filter(|beat| !scene.cast.players.is_empty() && beat.at.day() == 1);
+        first.map_or(MORNING, |beat| beat.at.time_of_day())
     }
 
     /// Runs on to `--day` and `--at`, or to `usual` on that day.
@@ -105,8 +124,8 @@ impl Rehearsal<'_> {
 
     /// Runs on to the view's hour, and then until there is life in it, unless a time was given.
     pub fn await_view(&mut self) -> Result<(), Failure> {
-        self.run_to(if self.view().is_nocturnal() { NIGHT } else { MORNING })?;
-        if self.is_untimed() {
+        self.run_to(if self.view().is_nocturnal() { NIGHT } else { self.curtain() })?;
+        if self.is_untimed() && self.lead().is_none() {
             self.run.advance_to(self.view().moment(&self.run.simulation));
         }
         Ok(())

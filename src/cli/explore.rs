@@ -12,7 +12,7 @@ use super::{
     scene_args::SceneArgs,
 };
 use crate::capture::{Director, Kiosk, Tour, tour::busy_morning};
-use crate::view::{Preferences, Spectacle};
+use crate::view::{Outlook, Preferences, Rig, Spectacle};
 use crate::{capture, panel, view};
 
 #[derive(clap::Args, Debug)]
@@ -21,7 +21,7 @@ pub struct Args {
     pub scene: SceneArgs,
     #[command(flatten)]
     pub drawing: DrawingArgs,
-    /// Open with a tour: overview, day, crafts, or a .ron file
+    /// Open with a tour: overview, day, crafts, highlights, or a .ron file
     #[arg(long, value_name = "NAME")]
     pub tour: Option<String>,
     /// For an exhibition: fill the screen, loop the tour when idle, and allow no saving or closing
@@ -54,7 +54,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     });
     tell!("Opening {}…", args.scene.scene);
     let mut rehearsal = args.drawing.rehearse(&args.scene)?;
-    let is_welcomed = args.drawing.view.is_none() && rehearsal.is_untimed();
+    let is_led = rehearsal.lead().is_some();
+    let is_welcomed = args.drawing.view.is_none() && rehearsal.is_untimed() && !is_led;
     let name = args.tour.as_deref().or(args.kiosk.then_some("overview"));
     let name = name.or(is_welcomed.then_some("welcome"));
     let tour = name.map(|name| Tour::load(name, &rehearsal.run.simulation)).transpose();
@@ -78,6 +79,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     match tour {
         Some(tour) if args.kiosk => Kiosk::install(&mut app, tour, args.idle.into()),
         Some(tour) => app.world_mut().resource_mut::<Director>().play(Tour { at: None, ..tour }),
+        None if is_led => app.world_mut().resource_mut::<Rig>().leave(Outlook::Follow, 0.0),
         None => {}
     }
     match app.run() {

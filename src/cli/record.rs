@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
-    drawing::{DrawingArgs, MORNING, PanelArgs},
+    drawing::{DrawingArgs, PanelArgs},
     failure::Failure,
     output::{check_file, check_folder},
     scene_args::SceneArgs,
@@ -18,7 +18,7 @@ use super::{
 use crate::{
     capture::{
         Destination, Director, Reel, Studio, Tour, VIDEO_LIMIT,
-        tour::{self, Camera, FASTEST, LONGEST_SECONDS, Shot},
+        tour::{self, Camera, FASTEST, LONGEST_SECONDS, Shot, Subject},
     },
     run::files,
 };
@@ -35,7 +35,7 @@ pub struct Args {
     pub scene: SceneArgs,
     #[command(flatten)]
     pub drawing: DrawingArgs,
-    /// A built-in tour (overview, day, crafts) or a .ron file
+    /// A built-in tour (overview, day, crafts, highlights) or a .ron file
     #[arg(long, value_name = "NAME", conflicts_with = "speed")]
     pub tour: Option<String>,
     /// The length of the video; a tour is stretched or squeezed to it [default: the tour's, or 10]
@@ -95,12 +95,16 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut tour = match &args.tour {
         Some(name) => {
             let tour = Tour::load(name, &rehearsal.run.simulation).map_err(Failure::input)?;
-            rehearsal.run_to(tour.at.unwrap_or(MORNING))?;
+            rehearsal.run_to(tour.at.unwrap_or(rehearsal.curtain()))?;
             tour
         }
         None => {
             rehearsal.await_view()?;
-            let shot = Shot::new(USUAL_SECONDS as f32, Camera::View(None));
+            let lead = rehearsal.lead().map(|id| Camera::Follow(Subject::Villager(id)));
+            let shot = Shot {
+                has_speech: lead.is_some(),
+                ..Shot::new(USUAL_SECONDS as f32, lead.unwrap_or(Camera::View(None)))
+            };
             Tour { at: None, shots: vec![Shot { speed: args.speed, ..shot }] }
         }
     };

@@ -14,7 +14,7 @@ pub const MAX_DAYS: u32 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct SceneArgs {
-    /// A built-in scene (village, paper, town, madhhur), a .ron file, or a saved .ubaid
+    /// A built-in scene (village, paper, town, madhhur), a story (favour, hosts, board_game, wanderers, reversal), a .ron file, or a saved .ubaid
     #[arg(default_value = "village")]
     pub scene: String,
     /// The seed that decides the site, the people and every chance [default: the scene's]

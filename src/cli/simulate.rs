@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::scene_args::{MAX_DAYS, SceneArgs};
 use super::{Failure, output};
 use crate::content::{DAY, HOUR, Tick, TimeOfDay};
-use crate::report::{LOG_FILES, Logs, Summary};
+use crate::report::{LOG_FILES, Logs, Summary, Transcript};
 use crate::run::{Run, files, is_save};
 use crate::sim::{Edit, Event, Simulation};
 
@@ -51,6 +51,7 @@ struct Job {
     run: Run,
     edits: VecDeque<(Tick, Edit)>,
     end: Tick,
+    transcript: Transcript,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -70,7 +71,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let run = args.scene.found()?;
     let start = args.scene.moment(run.simulation.now(), TimeOfDay::default())?;
-    let mut job = Job { run, edits: VecDeque::new(), end: start + u64::from(args.days) * DAY };
+    let transcript = Transcript::new(run.simulation.original_scene().clone());
+    let mut job =
+        Job { run, transcript, edits: VecDeque::new(), end: start + u64::from(args.days) * DAY };
     if args.replay {
         let replay = job.run.replay();
         job.run = Simulation::new(replay.scene).map_err(Failure::input)?.into();
@@ -85,7 +88,16 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Failure::running(format_args!("cannot write {}: {error}", path.display()))
         })?;
     }
-    let text = if args.json { summary.to_json() } else { summary.to_string() };
+    let text = if args.json {
+        summary.to_json()
+    } else {
+        let story = job.transcript.to_text(&job.run.simulation);
+        if story.is_empty() {
+            summary.to_string()
+        } else {
+            format!("{summary}\n\n{}", story.trim_end())
+        }
+    };
     output::print(&text)
 }
 
@@ -140,6 +152,7 @@ impl Job {
     fn advance(&mut self, time: Tick, args: &Args, mut logs: Option<&mut Logs>) -> csv::Result<()> {
         let mut written = Ok(());
         let observe = |event: &Event| {
+            self.transcript.add(event);
             if let (Some(logs), Ok(())) = (&mut logs, &written) {
                 written = logs.add_event(event);
             }

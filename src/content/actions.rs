@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::poses;
 use super::reader::{Fields, Value};
 use super::scene::{Scene, Vocabulary};
-use super::table::{ActionId, CueId, FactId, ItemId, NeedId, ProtocolId, SkillId};
+use super::table::{ActionId, CueId, FactId, GameId, ItemId, NeedId, ProtocolId, SkillId};
 
 /// Items with their counts.
 pub type Goods = Vec<(ItemId, u16)>;
@@ -58,6 +58,9 @@ pub struct Action {
     pub tells: bool,
     /// It settles the guest's offence, and imposes the sanction.
     pub judges: bool,
+    /// The host and the guest play this, and the host moves first.
+    pub game: Option<GameId>,
+    pub lodging: Option<Lodging>,
     /// Speeds it up, and grows by it.
     pub skill: Option<SkillId>,
     /// What it makes true, of its doer and each partner; and what turning it down does.
@@ -77,6 +80,15 @@ pub enum StoreKind {
     Own,
     /// The quarter's granary.
     Common,
+}
+
+/// What an action does about where a household lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lodging {
+    /// The host's household moves into the guest's house.
+    MoveIn,
+    /// The guest's household loses the use of the host's.
+    TurnOut,
 }
 
 /// The guests that an action needs.
@@ -101,6 +113,8 @@ pub enum Whom {
     Offender,
     /// A known offender, or failing that an outsider.
     Rival,
+    /// Someone of another household, who lives in the host's house.
+    Lodger,
 }
 
 impl Company {
@@ -111,6 +125,7 @@ impl Company {
             ("Outsider", &|_| Whom::Outsider),
             ("Offender", &|_| Whom::Offender),
             ("Rival", &|_| Whom::Rival),
+            ("Lodger", &|_| Whom::Lodger),
         ]);
         let guests = f.optional("guests").whole(1..=15);
         Some(Self {
@@ -187,6 +202,10 @@ impl Action {
             with: f.optional("with").record(|f| Company::read(f, names)),
             tells: f.optional("tells").flag(),
             judges: f.optional("judges").flag(),
+            game: f.optional("game").id(&names.games),
+            lodging: f
+                .optional("lodging")
+                .variant(&[("MoveIn", &|_| Lodging::MoveIn), ("TurnOut", &|_| Lodging::TurnOut)]),
             skill: f.optional("skill").id(&names.skills),
             shows: f.optional("shows").id(&names.facts),
             only_when: f.optional("only_when").id(&names.cues),

@@ -25,6 +25,8 @@ pub struct Behaviour {
     pub offence_memory: u32,
     /// The most states that one search for a plan may expand.
     pub planning_budget: u32,
+    /// A step that fails is first tried in another way, before the whole plan is made again.
+    pub tries_other_methods: bool,
     /// With none, everyone knows where everything is.
     pub knowledge: Option<Knowledge>,
     pub reflection: Option<Reflection>,
@@ -62,6 +64,7 @@ impl Behaviour {
                 .given()
                 .map_or(7 * DAY as u32, Value::days),
             planning_budget: f.required("planning_budget").whole(1..=20_000),
+            tries_other_methods: f.optional("other_methods").flag(),
             knowledge: f.optional("knowledge").given().map(|value| {
                 value.record(|f| Knowledge {
                     at_start: f.required("at_start").whole(0..=100),

@@ -11,7 +11,7 @@ use super::table::{ActionId, CueId, FactId, Table, TraitId};
 
 /// The most traits that one person has.
 pub const MOST_TRAITS: usize = 5;
-/// A deed must be worth more than this to someone for them to do it for a lasting goal alone.
+/// A deed must be worth more than this to someone for them to do it with no trait to tempt them.
 pub const KEEN: f32 = 0.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,8 +39,10 @@ pub struct Character {
     pub setback: Option<FactId>,
     /// What a step that breaks a norm is weighed as.
     pub transgression: Option<FactId>,
-    /// The actions that someone may do for a lasting goal alone.
+    /// The actions that someone may do because they serve a lasting goal, or suit them.
     pub opportunities: Vec<ActionId>,
+    /// The intensity of the motive that a direction raises.
+    pub obedience: f32,
 }
 
 /// How traits are passed on, and which cannot go together.
@@ -75,13 +77,15 @@ impl Trait {
     }
 }
 
-/// Of the actions that an object offers and that move no goods, those that are `wanted`.
+/// Of the actions that an object offers, and that move no goods and ask no favour, those that are `wanted`.
 fn whims(scene: &Scene, wanted: impl Fn(&Action) -> bool) -> Vec<ActionId> {
     let is_offered = |id| scene.objects.iter().any(|(_, kind)| kind.actions.contains(&id));
     let is_free = |action: &Action| {
         action.spends().chain(action.receives()).next().is_none() && action.tools.is_empty()
     };
-    let all = scene.actions.iter();
+    let asks_help =
+        |action: &Action| action.protocol.is_some_and(|id| !scene.protocols[id].answers.is_empty());
+    let all = scene.actions.iter().filter(|(_, action)| !asks_help(action));
     let kept = all.filter(|&(id, action)| wanted(action) && is_free(action) && is_offered(id));
     kept.map(|(id, _)| id).collect()
 }
@@ -89,8 +93,11 @@ fn whims(scene: &Scene, wanted: impl Fn(&Action) -> bool) -> Vec<ActionId> {
 impl Character {
     pub(super) fn opportunities(scene: &Scene) -> Vec<ActionId> {
         whims(scene, |action| {
-            let effects = action.states.iter().flat_map(|&fact| &scene.facts[fact].serves);
-            effects.map(|effect| effect.1.max(0.0)).sum::<f32>() > KEEN
+            let most = |fact: &Fact| {
+                let served = fact.serves.iter().map(|effect| effect.1.max(0.0));
+                served.chain(fact.suits.iter().map(|effect| effect.1.abs())).sum::<f32>()
+            };
+            action.states.iter().map(|&fact| most(&scene.facts[fact])).sum::<f32>() > KEEN
         })
     }
 
@@ -111,6 +118,7 @@ impl Character {
             setback: f.optional("setback").id_if_kept(&names.facts),
             transgression: f.optional("transgression").id_if_kept(&names.facts),
             opportunities: Vec::new(),
+            obedience: f.optional("obedience").number_or(2.0, 0.01..=100.0),
         };
         let clash = |a: &Trait, b: &Trait| {
             a.rules.iter().any(|one| b.rules.iter().any(|other| one.clashes_with(other)))

@@ -2,6 +2,7 @@
 
 use super::actions::{Action, Whom};
 use super::buildings::Form;
+use super::conditionals::built_in_conditions;
 use super::needs::Provisions;
 use super::norms::Arises;
 use super::objects::Placement;
@@ -9,7 +10,7 @@ use super::scene::{Scene, Vocabulary};
 use super::table::Id;
 
 /// Motives that are not needs go by these names in logs.
-const RESERVED_NAMES: [&str; 3] = ["pleasure", "request", "pastime"];
+const RESERVED_NAMES: [&str; 4] = ["direction", "pleasure", "request", "pastime"];
 
 /// Everything that can be reached from `start` in one step or more.
 pub(super) fn reachable<I: Id + PartialEq>(start: I, next: impl Fn(I) -> Vec<I>) -> Vec<I> {
@@ -34,6 +35,32 @@ impl Scene {
         self.check_norms(names);
         self.check_emotions(names);
         self.check_motive_names(names);
+        self.check_cast(names);
+        self.check_character_names(names);
+    }
+
+    /// Rules tell conditions apart, and logs tell traits apart, by name alone.
+    fn check_character_names(&self, names: &Vocabulary) {
+        for fact in built_in_conditions().filter_map(|word| self.facts.id(word)) {
+            names.facts.entries[fact].reject(format!(
+                "`{}` already means something in a rule; give this fact another name",
+                self.facts.name(fact)
+            ));
+        }
+        for id in self.traits.ids().filter(|&id| self.traits.name(id).contains(';')) {
+            names.traits.entries[id]
+                .reject("a trait's name cannot have `;`, which parts traits in villagers.csv");
+        }
+    }
+
+    fn check_cast(&self, names: &Vocabulary) {
+        for (id, player) in
+            self.cast.players.iter().filter(|(_, one)| self.roles[one.role].share.is_none())
+        {
+            let role = self.roles.name(player.role);
+            names.players.entries[id]
+                .reject(format!("`{role}` has no `share`, so it is a role only to inherit from"));
+        }
     }
 
     fn check_needs(&self, names: &Vocabulary) {
@@ -126,6 +153,12 @@ impl Scene {
             } else if action.judges && action.with.is_none_or(|with| with.whom != Whom::Offender) {
                 written
                     .reject(format!("`{name}` `judges`, so it must be done `with` an `Offender`"));
+            } else if (action.game.is_some() || action.lodging.is_some())
+                && action.with.is_none_or(|with| with.guests > 1)
+            {
+                written.reject(format!(
+                    "`{name}` has a `game` or `lodging`, so it must be done `with` one guest"
+                ));
             } else if action.draws > 0.0 && self.is_guest_part(id) {
                 written.reject(format!(
                     "`{name}` is done by guests, and only a host `draws` on an object"

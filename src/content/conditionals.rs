@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::diagnostics::unknown;
+use super::dimensions::Scale;
 use super::founders::Sex;
 use super::minds::Fact;
 use super::reader::{Fields, Value};
@@ -51,6 +52,8 @@ pub enum Claim {
     /// The deed makes them feel this.
     WillFeel(Party, EmotionId),
     Cue(CueId),
+    /// They are markedly toward the high end of a scale, or the low.
+    Leans(Party, Scale, bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +73,11 @@ const TIES: [(&str, Tie); 5] = [
     ("attractive", Tie::Attractive),
 ];
 const OTHER_WORDS: [&str; 4] = ["female", "male", "feels", "will_feel"];
+
+pub(super) fn built_in_conditions<'a>() -> impl Iterator<Item = &'a str> {
+    let ends = Scale::all().flat_map(|scale| [scale.words().low, scale.words().high]);
+    TIES.iter().map(|tie| tie.0).chain(OTHER_WORDS).chain(ends)
+}
 
 /// `not name(a, b)`.
 struct Atom<'a> {
@@ -99,7 +107,7 @@ impl<'a> Atom<'a> {
 
     /// Whether it is a condition other than a fact.
     fn is_known(&self, names: &Vocabulary) -> bool {
-        TIES.iter().map(|tie| tie.0).chain(OTHER_WORDS).any(|word| word == self.name)
+        built_in_conditions().any(|word| word == self.name)
             || names.roles.entries.id(self.name).is_some()
             || names.cues.entries.id(self.name).is_some()
     }
@@ -144,10 +152,23 @@ impl Binding<'_> {
             (_, &[one], Some(tie), ..) => Claim::Tie(self.party(one)?, tie),
             (_, &[one], _, Some(role), _) => Claim::Role(self.party(one)?, role),
             (_, &[], .., Some(cue)) => Claim::Cue(cue),
+            (name, &[one], ..) if let Some((scale, is_high)) = Scale::with_end(name) => {
+                match (scale, self.party(one)?) {
+                    (Scale::Mood, Party::Doer | Party::Target) => {
+                        return Err(format!("only the holder's mood is known: write `{name}(me)`"));
+                    }
+                    (Scale::Status | Scale::Attraction, Party::Me) => {
+                        return Err(format!(
+                            "`{name}` says what another is to the holder, so it cannot be of `me`"
+                        ));
+                    }
+                    (_, party) => Claim::Leans(party, scale, is_high),
+                }
+            }
             (name, ..) if !atom.is_known(names) => {
                 let known = (names.facts.entries.names().chain(names.roles.entries.names()))
                     .chain(names.cues.entries.names())
-                    .chain(TIES.iter().map(|tie| tie.0).chain(OTHER_WORDS));
+                    .chain(built_in_conditions());
                 return Err(unknown("fact", name, known));
             }
             (name, ..) => {

@@ -21,7 +21,8 @@ const MAX_FILES: usize = 64;
 
 /// The names of the scenes embedded in the binary.
 pub fn built_in_scenes() -> impl Iterator<Item = &'static str> {
-    SCENES.files().filter_map(|file| file.path().file_stem()?.to_str())
+    let stories = SCENES.dirs().flat_map(Dir::files);
+    SCENES.files().chain(stories).filter_map(|file| file.path().file_stem()?.to_str())
 }
 
 /// One `PATH=VALUE`, which replaces a value of the scene.
@@ -86,7 +87,9 @@ impl SceneFile {
     fn find(name: &str, folder: &Path) -> Result<Self, String> {
         let built_in = match name.strip_prefix("rules/") {
             Some(rules) => RULES.get_file(format!("{rules}.ron")),
-            None => SCENES.get_file(format!("{name}.ron")),
+            None => SCENES
+                .get_file(format!("{name}.ron"))
+                .or(SCENES.get_file(format!("stories/{name}.ron"))),
         };
         if let Some(text) = built_in.and_then(|file| file.contents_utf8()) {
             let source = Source::new(format!("{name}.ron (built in)"), text.into());

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::character::TraitPool;
 use super::genes::Gene;
-use super::goals::Helpers;
 use super::links::Link;
+use super::personality::{Personality, Portrayal, Temperaments};
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
-use super::table::{FounderId, GeneId, Table, TraitId};
+use super::table::{FounderId, GeneId, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sex {
@@ -17,6 +16,10 @@ pub enum Sex {
 }
 
 impl Sex {
+    pub(super) fn read(value: Value) -> Option<Self> {
+        value.variant(&[("Female", &|_| Self::Female), ("Male", &|_| Self::Male)])
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Female => "female",
@@ -29,8 +32,7 @@ impl Sex {
 pub struct Founder {
     pub name: String,
     pub sex: Sex,
-    pub traits: Vec<TraitId>,
-    pub priorities: Vec<f32>,
+    pub personality: Personality,
     /// The value shown for each gene, then the one carried for each gene that skips.
     pub(crate) values: Vec<f32>,
 }
@@ -43,17 +45,15 @@ impl Founder {
         vocabulary: &Vocabulary,
         genes: &Table<GeneId, Gene>,
         links: &[(Link, Value)],
-        (pool, helpers): (&TraitPool, &Helpers),
+        stock: &Temperaments,
     ) -> Self {
-        let (names, given) = (&vocabulary.genes, f.optional("traits"));
-        let traits = given.kept_ids(&vocabulary.traits);
-        pool.objection(&traits).into_iter().for_each(|objection| given.reject(objection));
+        let names = &vocabulary.genes;
+        let personality = Portrayal::read(f, vocabulary, stock).over(stock.bland());
         let name = f.required("name").text();
         if name.trim().chars().all(|letter| letter.is_ascii_digit()) && f.whole.all_sound() {
             f.whole.reject("a founder's `name` cannot be empty, or a number as a villager's id is");
         }
-        let sex =
-            f.required("sex").variant(&[("Female", &|_| Sex::Female), ("Male", &|_| Sex::Male)]);
+        let sex = Sex::read(f.required("sex"));
         let mut values: Vec<_> =
             genes.iter().map(|(_, gene)| gene.low.midpoint(gene.high)).collect();
         let mut written = vec![f.whole; genes.len()];
@@ -102,9 +102,7 @@ impl Founder {
                 ));
             }
         }
-        let helper = f.optional("helper").id_if_kept(&vocabulary.helpers);
-        let priorities = helper.map_or(&helpers.middling, |id| &helpers.clusters[id]).clone();
-        Self { name, sex: sex.unwrap_or(Sex::Female), traits, priorities, values }
+        Self { name, sex: sex.unwrap_or(Sex::Female), personality, values }
     }
 }
 
@@ -113,10 +111,10 @@ pub(super) fn read(
     vocabulary: &Vocabulary,
     genes: &Table<GeneId, Gene>,
     links: &[(Link, Value)],
-    pool: (&TraitPool, &Helpers),
+    stock: &Temperaments,
 ) -> Table<FounderId, Founder> {
     let founders =
-        written.names("founder").read(|f| Founder::read(f, vocabulary, genes, links, pool));
+        written.names("founder").read(|f| Founder::read(f, vocabulary, genes, links, stock));
     let has = |sex| founders.iter().any(|(_, founder)| founder.sex == sex);
     let missing = match (has(Sex::Female), has(Sex::Male)) {
         (true, true) => None,

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::character::TraitPool;
 use super::founders::{self, Founder, Sex};
-use super::goals::Helpers;
 use super::links::{self, Link};
+use super::personality::Temperaments;
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
 use super::seed::Seed;
@@ -18,8 +17,7 @@ pub struct Genetics {
     pub founders: Table<FounderId, Founder>,
     /// A gene's own link comes before those of the genes that follow it.
     pub links: Vec<Link>,
-    pub traits: TraitPool,
-    pub helpers: Helpers,
+    pub temperaments: Temperaments,
     pub crossover: Crossover,
     /// The chance that a gene mutates.
     pub mutation_rate: f32,
@@ -74,8 +72,7 @@ impl Genetics {
     pub(super) fn read(
         f: &mut Fields,
         vocabulary: &Vocabulary,
-        traits: TraitPool,
-        helpers: Helpers,
+        temperaments: Temperaments,
     ) -> Self {
         let names = &vocabulary.genes;
         let mut genes = names.entries.map(|id, range| {
@@ -92,7 +89,7 @@ impl Genetics {
             genes.get_mut(link.gene).locus = genes[link.follows].locus;
         }
         let founders =
-            founders::read(f.required("founders"), vocabulary, &genes, &links, (&traits, &helpers));
+            founders::read(f.required("founders"), vocabulary, &genes, &links, &temperaments);
         for id in genes.ids() {
             genes.get_mut(id).spread = founders::spread(&founders, id);
         }
@@ -105,8 +102,7 @@ impl Genetics {
         let genetics = Self {
             genes,
             founders,
-            traits,
-            helpers,
+            temperaments,
             links: links.into_iter().map(|(link, _)| link).collect(),
             crossover: crossover.unwrap_or(Crossover::Blend),
             mutation_rate: f.required("mutation_rate").number(0.0..=1.0),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::minds::Fact;
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
-use super::table::{FactId, HelperId, ItemId, Table};
+use super::table::{ActionId, FactId, HelperId, ItemId, Table};
 
 /// The priority of a goal that nothing says more about.
 const MIDDLING: f32 = 0.5;
@@ -28,6 +28,8 @@ pub struct Answer {
     /// For a diary, with `{asker}` in place of the name.
     pub told: String,
     pub states: Vec<FactId>,
+    /// What is acted out in giving it to the visitor.
+    pub gesture: Option<ActionId>,
     /// What it is weighed as besides, if the asker is trusted, or is a known offender.
     pub to_trusted: Vec<FactId>,
     pub to_offender: Vec<FactId>,
@@ -73,7 +75,7 @@ impl Helpers {
 
 impl Answer {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary, facts: &Table<FactId, Fact>) -> Self {
-        let does = f.required("does").variant(&[
+        let does = f.optional("does").variant(&[
             ("Help", &|_| Reply::Help),
             ("Charge", &|f| {
                 let price = f.required("price");
@@ -84,7 +86,10 @@ impl Answer {
         ]);
         let [states, to_trusted, to_offender] = ["states", "to_trusted", "to_offender"]
             .map(|field| Fact::closure(f.optional(field).kept_ids(&names.facts), facts));
-        let told = f.required("told").text();
-        Self { does: does.unwrap_or(Reply::Refuse), told, states, to_trusted, to_offender }
+        let (told, gesture) = (
+            f.required("told").template(&["asker"]),
+            f.optional("gesture").id_if_kept(&names.actions),
+        );
+        Self { does: does.unwrap_or(Reply::Help), told, gesture, states, to_trusted, to_offender }
     }
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::dimensions::Scale;
 use super::forms::{Fading, MotiveCurve};
 use super::needs::Need;
 use super::reader::{Fields, Value};
@@ -21,6 +22,8 @@ pub enum Cue {
     /// 1 for a while after the fact is noticed.
     Sight(FactId),
     Feeling(EmotionId),
+    /// 1 for someone with no house to go to.
+    Homeless,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +50,7 @@ impl Cue {
             }),
             ("Sight", &|f| f.required("fact").id(&names.facts).map(Self::Sight)),
             ("Feeling", &|f| f.required("emotion").id(&names.emotions).map(Self::Feeling)),
+            ("Homeless", &|_| Some(Self::Homeless)),
         ]);
         cue.flatten().unwrap_or(Self::Sun { from: 0.0, to: 1.0, side: None })
     }
@@ -59,6 +63,10 @@ pub struct Fact {
     pub implies: Vec<FactId>,
     /// What doing it does for each of the doer's lasting goals, or against it.
     pub serves: Vec<(AimId, f32)>,
+    /// How much more it is worth to a doer at the high end of each scale, and less at the low.
+    pub suits: Vec<(Scale, f32)>,
+    /// The chance that the most imaginative see it, on starting anything out of doors.
+    pub imagined: f32,
     /// What someone whom it overwhelms feels near that place ever after, and how strongly.
     pub imprints: Option<(EmotionId, f32)>,
     /// Metres by day.
@@ -91,7 +99,10 @@ impl Fact {
     }
 
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
+        let scales: Vec<_> = Scale::all().map(|scale| (scale.words().name, scale)).collect();
         Self {
+            suits: f.optional("suits").keyed_by("scale", &scales, |by| by.number(-100.0..=100.0)),
+            imagined: f.optional("imagined").number(0.0..=1.0),
             range: f.optional("range").number(0.0..=200.0),
             noticed: f.optional("noticed").number_or(1.0, 0.0..=1.0),
             implies: f.optional("implies").kept_ids(&names.facts),
@@ -114,6 +125,10 @@ impl Fact {
 pub struct Emotion {
     /// How good it feels, from -1 to 1.
     pub valence: f32,
+    /// How far it draws someone to whom they feel it toward, from -1 to 1.
+    pub fondness: f32,
+    /// How far it raises someone over whom they feel it toward, from -1 to 1.
+    pub dominance: f32,
     pub fading: Fading,
     pub decay_gene: Option<GeneId>,
     /// Without one it acts only through cues.
@@ -139,13 +154,16 @@ impl Emotion {
             f.whole.reject("an emotion has both a `motive` and a `reaction`, or neither");
         }
         let calm = f.optional("calm").number_or(0.2, 0.01..=1.0);
+        let valence = f.optional("valence").number_or(0.0, -1.0..=1.0);
         let pace = f.optional("pace").number_or(1.0, 0.5..=4.0);
         Self {
             fading: Fading {
                 max: f.optional("max").number_or(1.0, 0.0..=1.0),
                 decay: f.required("decay").number(0.0..=1000.0),
             },
-            valence: f.optional("valence").number_or(0.0, -1.0..=1.0),
+            valence,
+            fondness: f.optional("fondness").number_or(valence, -1.0..=1.0),
+            dominance: f.optional("dominance").number_or(0.0, -1.0..=1.0),
             decay_gene: f.optional("decay_gene").id(&names.genes),
             urge: MotiveCurve::read(motive)
                 .zip(reaction.id(&names.actions))

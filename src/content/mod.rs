@@ -7,14 +7,17 @@ mod actions;
 mod amendment;
 mod behaviour;
 mod buildings;
+mod cast;
 mod character;
 mod coherence;
 mod conditionals;
 mod diagnostics;
+mod dimensions;
 mod evidence;
 mod files;
 mod forms;
 mod founders;
+mod games;
 mod genes;
 mod goals;
 mod incidents;
@@ -24,12 +27,14 @@ mod minds;
 mod needs;
 mod norms;
 mod objects;
+mod personality;
 mod poses;
 mod printing;
 mod protocols;
 mod reader;
 mod roles;
 mod scene;
+mod script;
 mod seed;
 mod site;
 mod site_plan;
@@ -38,19 +43,23 @@ mod table;
 mod time;
 mod trades;
 mod tree;
+mod visitor;
 
-pub use actions::{Action, Company, Exertion, Goods, StoreKind, Whom};
+pub use actions::{Action, Company, Exertion, Goods, Lodging, StoreKind, Whom};
 pub use amendment::Amendment;
 pub use behaviour::{Behaviour, Knowledge, Reflection};
 pub use buildings::{BuildingKind, Form, Siting};
+pub use cast::{Cast, Player, Relation};
 pub use character::{Character, KEEN, MOST_TRAITS, Trait, TraitPool};
 pub use conditionals::{Claim, Conditional, Part, Party, Tie};
 pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
+pub use dimensions::{Dimension, Dimensions, MARKED, Scale, Words};
 pub use evidence::{Evidence, Grade};
 pub use files::{MAX_FILE_BYTES, Override, built_in_scenes};
 pub use forms::{Fading, Flow, MotiveCurve};
 pub use founders::{Founder, Sex};
+pub use games::{Game, MOST_CELLS};
 pub use genes::{Crossover, Gene, Genetics, Skipping};
 pub use goals::{Answer, Helpers, Reply};
 pub use incidents::Incident;
@@ -60,19 +69,22 @@ pub use minds::{Competition, Cue, Emotion, Fact, Skill, SkySide, Urge};
 pub use needs::{MAX_DRAIN, Need, Provisions};
 pub use norms::{Arises, Force, Norm, Obligation, Price, Venue};
 pub use objects::{Layout, MAX_STOCK, ObjectKind, Placement, Visits};
+pub use personality::{Personality, Portrayal, Temperaments};
 pub use protocols::{Phase, Protocol, Signal, State};
 #[cfg(feature = "view")]
 pub(crate) use reader::{Fields, Value, read_document};
 pub use roles::Role;
 pub use scene::{MAX_POPULATION, Scene, load};
+pub use script::{Beat, Brief, Business};
 pub use seed::{Seed, Stream};
 pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub use site_plan::{Planned, RiverPoint, SitePlan};
 pub use speech::{Lines, Speech};
 pub(crate) use table::ids;
 pub use table::{
-    ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, FounderId,
-    GeneId, HelperId, Id, IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId,
-    StateId, Table, TraitId, VenueId,
+    ActionId, AimId, AnswerId, BuildingKindId, CueId, DeedId, DistrictId, EmotionId, FactId,
+    FounderId, GameId, GeneId, HelperId, Id, IncidentId, ItemId, KindId, NeedId, NormId,
+    PersonalityId, PlayerId, ProtocolId, RoleId, SkillId, StateId, Table, TraitId, VenueId,
 };
 pub use time::{DAY, HOUR, MINUTE, Tick, TimeOfDay};
+pub use visitor::{Visiting, VisitorsDeed};

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::diagnostics::{Origin, Problem, SceneError, nearest, unknown};
 use super::table::{Id, Table, ids};
-use super::time::{DAY, MINUTE};
+use super::time::{DAY, MINUTE, TimeOfDay};
 use super::tree::{Entries, Node, Shape};
 
 /// The most entries in one table or list.
@@ -201,6 +201,20 @@ impl<'a> Value<'a> {
         self.expect("text in quotes", Node::name).unwrap_or("").to_owned()
     }
 
+    /// Text in which only these words may stand in braces.
+    pub fn template(self, blanks: &[&str]) -> String {
+        let text = self.text();
+        let mut used = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        if let Some(stray) = used.find(|word| !blanks.contains(word)) {
+            self.reject(unknown("blank", stray, blanks.iter().copied()));
+        }
+        text
+    }
+
+    pub fn time_of_day(self) -> Option<TimeOfDay> {
+        self.name()?.parse().map_err(|cause| self.reject(cause)).ok()
+    }
+
     /// `None` where it is left out, or is no name.
     pub fn name(self) -> Option<&'a str> {
         self.expect("a name in quotes", Node::name)
@@ -297,6 +311,26 @@ impl<'a> Value<'a> {
         read: impl FnMut(Value<'a>) -> T,
     ) -> Vec<(I, T)> {
         self.keyed_where(|name| !names.lost(name), names, read)
+    }
+
+    /// A map whose keys are among some fixed words for a `what`.
+    pub fn keyed_by<K: Copy, T>(
+        self,
+        what: &str,
+        keys: &[(&str, K)],
+        read: impl Fn(Value<'a>) -> T,
+    ) -> Vec<(K, T)> {
+        let entries = self.entries().into_iter().flatten();
+        let given = entries.filter(|(_, (_, node))| !matches!(node.shape, Shape::Absent { .. }));
+        let entry = |(name, (key, node)): (&String, &'a (Origin, Node))| {
+            let found = keys.iter().find(|(known, _)| known == name);
+            if found.is_none() {
+                let message = unknown(what, name, keys.iter().map(|&(known, _)| known));
+                self.problems.borrow_mut().push(key.problem(message));
+            }
+            Some((found?.1, read(self.child(node))))
+        };
+        given.filter_map(entry).collect()
     }
 
     fn keyed_where<I: Id, T>(

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::actions::Action;
 use super::behaviour::Behaviour;
+use super::cast::Cast;
 use super::character::{Character, Trait};
 use super::diagnostics::SceneError;
 use super::files::{Override, assemble};
+use super::games::Game;
 use super::genes::Genetics;
 use super::goals::{Answer, Helpers};
 use super::incidents::Incident;
@@ -15,19 +17,22 @@ use super::minds::{Competition, Cue, Emotion, Fact, Skill};
 use super::needs::{Need, Provisions};
 use super::norms::{Norm, Venue};
 use super::objects::ObjectKind;
+use super::personality::Temperaments;
 use super::protocols::Protocol;
 use super::reader::{Fields, Names, read_file};
 use super::roles::{self, Role};
+use super::script::{self, Beat};
 use super::seed::Seed;
 use super::site::Site;
 use super::speech::Speech;
 use super::table::{
-    ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GeneId,
-    HelperId, IncidentId, ItemId, KindId, NeedId, NormId, ProtocolId, RoleId, SkillId, Table,
-    TraitId, VenueId,
+    ActionId, AimId, AnswerId, BuildingKindId, CueId, DistrictId, EmotionId, FactId, GameId,
+    GeneId, HelperId, IncidentId, ItemId, KindId, NeedId, NormId, PersonalityId, PlayerId,
+    ProtocolId, RoleId, SkillId, Table, TraitId, VenueId,
 };
 use super::trades::add_trades;
 use super::tree::Node;
+use super::visitor::Visiting;
 
 pub const MAX_POPULATION: u32 = 250_000;
 /// A walker's pace on screen at normal speed, in metres a second.
@@ -37,6 +42,7 @@ const WALKING_PACE: f32 = 1.3;
 pub struct Scene {
     pub name: String,
     pub seed: Seed,
+    /// Besides the cast.
     pub population: u32,
     /// Clock seconds for each second that bodies move.
     pub compression: f32,
@@ -58,6 +64,11 @@ pub struct Scene {
     pub goals: Table<AimId, String>,
     pub answers: Table<AnswerId, Answer>,
     pub speech: Speech,
+    pub games: Table<GameId, Game>,
+    pub visitor: Visiting,
+    pub cast: Cast,
+    /// In order of time.
+    pub script: Vec<Beat>,
     pub incidents: Table<IncidentId, Incident>,
     pub competition: Competition,
     pub behaviour: Behaviour,
@@ -109,6 +120,10 @@ pub(super) struct Vocabulary<'a> {
     pub goals: Names<'a, AimId>,
     pub helpers: Names<'a, HelperId>,
     pub answers: Names<'a, AnswerId>,
+    pub personalities: Names<'a, PersonalityId>,
+    pub players: Names<'a, PlayerId>,
+    pub games: Names<'a, GameId>,
+    pub incidents: Names<'a, IncidentId>,
 }
 
 impl Scene {
@@ -176,18 +191,25 @@ impl Scene {
             goals: f.optional("goals").names("goal"),
             helpers: f.optional("helpers").names("helper"),
             answers: f.optional("answers").names("answer"),
+            personalities: f.optional("personalities").names("personality"),
+            players: f.optional("cast").names("member of the cast"),
+            games: f.optional("games").names("game"),
+            incidents: f.optional("events").names("event"),
         };
         let needs = names.needs.read(|f| Need::read(f, names));
         let facts = names.facts.read(|f| Fact::read(f, names));
         let facts =
             facts.map(|id, fact| Fact { implies: Fact::closure([id], &facts), ..fact.clone() });
         let traits = names.traits.read(|f| Trait::read(f, names, &facts));
-        let ((character, pool), helpers) = f.optional("character").record(|f| {
-            (
-                Character::read(f, names, &facts, &traits),
+        let (character, temperaments) = f.optional("character").record(|f| {
+            let (character, pool) = Character::read(f, names, &facts, &traits);
+            let (helpers, spread) = (
                 Helpers::read(f.optional("scatter"), names),
-            )
+                f.optional("spread").number(0.0..=1.0),
+            );
+            (character, Temperaments::new(pool, helpers, spread, names))
         });
+        let script = script::read(f.optional("script"), names, &temperaments);
         let mut scene = Self {
             name: f.required("name").text(),
             seed: Seed(f.required("seed").whole(0..=u64::MAX)),
@@ -202,6 +224,10 @@ impl Scene {
             cues: names.cues.entries.map(|_, &cue| Cue::read(cue, names)),
             goals: names.goals.entries.map(|_, about| about.text()),
             answers: names.answers.read(|f| Answer::read(f, names, &facts)),
+            visitor: f.optional("visitor").record(|f| Visiting::read(f, names, &facts)),
+            games: names.games.read(|f| Game::read(f, names)),
+            cast: Cast::read(names, &temperaments),
+            script: script.iter().map(|(beat, _)| beat.clone()).collect(),
             facts,
             traits,
             character,
@@ -212,11 +238,11 @@ impl Scene {
             }),
             norms: names.norms.entries.map(|_, &norm| Norm::read(norm, names)),
             venues: names.venues.read(|f| Venue::read(f, names)),
-            incidents: f.optional("events").names("event").read(|f| Incident::read(f, names)),
+            incidents: names.incidents.read(|f| Incident::read(f, names)),
             speech: f.optional("speech").record(|f| Speech::read(f, names)),
             text: String::new(),
             behaviour: f.required("behaviour").record(|f| Behaviour::read(f, names)),
-            genetics: Genetics::read(genetics, names, pool, helpers),
+            genetics: Genetics::read(genetics, names, temperaments),
             site: Site::read(site, names),
         };
         add_trades(
@@ -236,6 +262,9 @@ impl Scene {
         scene.character.opportunities = Character::opportunities(&scene);
         if f.whole.all_sound() {
             scene.check_across_tables(names);
+            for (beat, written) in script {
+                beat.objection(&scene).into_iter().for_each(|why| written.reject(why));
+            }
         }
         scene
     }

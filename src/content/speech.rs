@@ -6,7 +6,8 @@ use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
 use super::table::{ActionId, AnswerId, EmotionId, TraitId};
 
-/// Ways to say one thing, in which `{other}` stands for whom it is said to.
+/// Ways to say one thing, in which `{other}` stands for whom it is said to, `{deed}` for what the
+/// speaker is about, and `{pretence}` for something that they are not.
 pub type Lines = Vec<String>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,15 +18,20 @@ pub struct Speech {
     pub trading: Lines,
     pub answering: Vec<(AnswerId, Lines)>,
     pub feeling: Vec<(EmotionId, Lines)>,
+    /// As a feeling is ended.
+    pub relief: Vec<(EmotionId, Lines)>,
 }
 
 impl Speech {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
-        let lines = |value: Value| value.list().map(Value::text).collect();
+        let lines = |value: Value| {
+            value.list().map(|line| line.template(&["other", "deed", "pretence"])).collect()
+        };
         let by_action = |value: Value| value.keyed_among_kept(&names.actions, lines);
         Self {
             doing: by_action(f.optional("doing")),
             by_trait: f.optional("by_trait").keyed_among_kept(&names.traits, by_action),
+            relief: f.optional("relief").keyed_among_kept(&names.emotions, lines),
             trading: lines(f.optional("trading")),
             answering: f.optional("answering").keyed_among_kept(&names.answers, lines),
             feeling: f.optional("feeling").keyed_among_kept(&names.emotions, lines),

@@ -65,6 +65,12 @@ ids! {
     AimId(u16);
     HelperId(u16);
     AnswerId(u16);
+    PersonalityId(u16);
+    /// One of a scene's cast.
+    PlayerId(u16);
+    /// Something that the visitor can do.
+    DeedId(u16);
+    GameId(u16);
     /// A state of one protocol.
     StateId(u16);
 }

@@ -3,51 +3,38 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::heredity::inherit;
 use crate::content::{
-    Crossover, Founder, FounderId, Gene, GeneId, Genetics, Id, Link, Seed, Sex, Stream, TraitId,
-    TraitPool,
+    Crossover, Founder, FounderId, Gene, GeneId, Genetics, Link, Personality, Seed, Sex, Stream,
 };
 
-/// The value shown for each of the scene's genes, in that gene's own units, and then the value
-/// carried for each gene that skips; the traits; and a priority from 0 to 1 for each lasting goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Genome(Box<[f32]>, Vec<TraitId>, Vec<f32>);
+pub struct Genome {
+    /// The value shown for each of the scene's genes, in that gene's own units, and then the
+    /// value carried for each gene that skips.
+    values: Box<[f32]>,
+    pub personality: Personality,
+}
 
 impl Genome {
     pub fn of(founder: &Founder) -> Self {
-        Self(founder.values.as_slice().into(), founder.traits.clone(), founder.priorities.clone())
-    }
-
-    pub fn traits(&self) -> &[TraitId] {
-        &self.1
-    }
-
-    pub fn priorities(&self) -> &[f32] {
-        &self.2
-    }
-
-    pub fn set_priorities(&mut self, priorities: Vec<f32>) {
-        self.2 = priorities;
-    }
-
-    pub fn set_traits(&mut self, traits: Vec<TraitId>) {
-        self.1 = traits;
+        Self { values: founder.values.as_slice().into(), personality: founder.personality.clone() }
     }
 
     /// The same, but showing these values, one for each gene.
     pub fn showing(mut self, values: &[f32]) -> Self {
-        self.0[..values.len()].copy_from_slice(values);
+        self.values[..values.len()].copy_from_slice(values);
         self
     }
 
     /// The value that shows.
     pub fn value(&self, gene: GeneId) -> f32 {
-        self.0[gene.index()]
+        self.values[gene.index()]
     }
 
     /// The value that does not show, but may in a child; `None` unless the gene skips.
     pub fn carried(&self, rules: &Genetics, gene: GeneId) -> Option<f32> {
-        rules.genes[gene].skipping.map(|skipping| self.0[usize::from(skipping.slot)])
+        rules.genes[gene].skipping.map(|skipping| self.values[usize::from(skipping.slot)])
     }
 
     /// The factor that `gene` puts on a constant; 1 where no gene is named.
@@ -71,9 +58,10 @@ impl Genome {
         let mut random = seed.stream();
         let (cut, mother_leads): (u64, bool) = (random.random(), random.random());
         let coins = seed.named("exchange");
-        let either =
-            |slot: usize, is_mothers| if is_mothers { mother.0[slot] } else { father.0[slot] };
-        let mut values = mother.0.clone();
+        let either = |slot: usize, is_mothers| {
+            if is_mothers { mother.values[slot] } else { father.values[slot] }
+        };
+        let mut values = mother.values.clone();
         for (id, gene) in rules.genes.iter() {
             // A stream for each gene, so that editing one leaves the others as they were.
             let mut random = seed.numbered(gene.key).stream();
@@ -99,11 +87,8 @@ impl Genome {
             }
             values[id.index()] = reflect(value, gene.low, gene.high);
         }
-        let mut child = Self(
-            values,
-            inherit_traits(&rules.traits, [mother, father], seed),
-            inherit_priorities(rules, [mother, father], seed),
-        );
+        let parents = [&mother.personality, &father.personality];
+        let mut child = Self { values, personality: inherit(&rules.temperaments, parents, seed) };
         for link in &rules.links {
             child.keep_link(link, &rules.genes[link.gene], [mother, father]);
         }
@@ -118,44 +103,10 @@ impl Genome {
         if !(low..=high).contains(&self.value(link.gene)) {
             let shift = |parent: &Genome| followed - parent.value(link.follows);
             let model = if shift(mother).abs() <= shift(father).abs() { mother } else { father };
-            self.0[link.gene.index()] = reflect(model.value(link.gene) + shift(model), low, high);
+            self.values[link.gene.index()] =
+                reflect(model.value(link.gene) + shift(model), low, high);
         }
     }
-}
-
-/// Each is one of either parent's, or else any at all. One that the child cannot have is drawn again.
-fn inherit_traits(pool: &TraitPool, parents: [&Genome; 2], seed: Seed) -> Vec<TraitId> {
-    const DRAWS: usize = 30;
-    let mut random = seed.named("traits").stream();
-    let wanted = random.random_range(pool.each.0 as u32..=pool.each.1 as u32) as usize;
-    let (inherited, mut traits) = (parents.map(Genome::traits).concat(), Vec::new());
-    for _ in 0..DRAWS {
-        let is_new = random.random::<f32>() < pool.mutation;
-        let choices = if is_new { pool.clashes.len() } else { inherited.len() };
-        if choices == 0 || traits.len() == wanted {
-            continue;
-        }
-        let pick = random.random_range(0..choices as u32) as usize;
-        traits.push(if is_new { TraitId::new(pick) } else { inherited[pick] });
-        if pool.objection(&traits).is_some() {
-            traits.pop();
-        }
-    }
-    traits
-}
-
-/// They are taken whole, from one parent or else from any cluster, as a blend of two would be bland.
-fn inherit_priorities(rules: &Genetics, parents: [&Genome; 2], seed: Seed) -> Vec<f32> {
-    let (mut random, helpers) = (seed.named("priorities").stream(), &rules.helpers);
-    let model = if random.random::<f32>() < rules.traits.mutation && !helpers.clusters.is_empty() {
-        &helpers.clusters[Id::new(random.random_range(0..helpers.clusters.len() as u32) as usize)]
-    } else {
-        parents[usize::from(random.random::<bool>())].priorities()
-    };
-    let vary = |priority: f32| {
-        reflect(priority + helpers.scatter * random.random_range(-1.0..1.0), 0.0, 1.0)
-    };
-    model.iter().copied().map(vary).collect()
 }
 
 /// The middle of two parents has half a population's variance, so the scatter must bring back
@@ -170,7 +121,7 @@ fn blend(gene: &Gene, mother: f32, father: f32, random: &mut Stream) -> f32 {
 }
 
 /// Bounces a value back between two limits. Clamping would pile people up at them.
-fn reflect(value: f32, low: f32, high: f32) -> f32 {
+pub(super) fn reflect(value: f32, low: f32, high: f32) -> f32 {
     let width = high - low;
     if (low..=high).contains(&value) || width == 0.0 {
         return value.clamp(low, high);

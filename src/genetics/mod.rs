@@ -2,6 +2,7 @@
 
 mod family;
 mod genome;
+mod heredity;
 mod person;
 
 pub use family::{ADULTHOOD, Member, Stage, family};

@@ -53,8 +53,8 @@ pub fn show(context: &egui::Context, desk: &mut Desk) -> Rect {
                 desk.playback.speed = 1.0;
             }
             let simulation = &desk.village.simulation;
-            let last = simulation.edit_log().last().filter(|_| !desk.village.is_awaited());
-            let last = last.map(|(time, edit)| {
+            let last = desk.village.changes().next_back().filter(|_| !desk.village.is_awaited());
+            let last = last.map(|(_, (time, edit))| {
                 format!("Go back to {time}, before {} (Ctrl+Z)", describe_edit(simulation, edit))
             });
             let tip = last.clone().unwrap_or_default();

@@ -5,17 +5,17 @@ use std::{io, path::Path};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::TextureId;
 
-use super::{Page, map::Backdrop, overlay::Overlay, pages::Drafts};
+use super::{Page, encounter::Encounter, map::Backdrop, overlay::Overlay, pages::Drafts};
 use crate::{
     capture::{Director, Errands, Kiosk, Recorder},
     content::{MINUTE, NeedId},
     report::describe_edit,
     run::{SAVE_EXTENSION, files},
-    settlement::QuarterId,
+    settlement::{Position, QuarterId},
     sim::{Edit, Villager, VillagerId},
     view::{
-        Guides, Heads, MainCamera, Notice, Outlook, Playback, Pointed, Pointer, Preferences,
-        Quality, Rig, Selection, Village, Visitor, portraits::Portraits,
+        Guides, Notice, Onlooker, Outlook, Playback, Pointed, Pointer, Preferences, Quality, Rig,
+        Selection, Village, Visitor, portraits::Portraits,
     },
 };
 
@@ -30,6 +30,7 @@ pub struct State {
     pub need: NeedId,
     pub overlay: Overlay,
     pub drafts: Drafts,
+    pub encounter: Encounter,
     pub backdrops: Vec<Backdrop>,
     pub faces: TextureId,
     pub errands: Errands,
@@ -48,6 +49,7 @@ impl State {
             need: NeedId(0),
             overlay: Overlay::None,
             drafts: Drafts::default(),
+            encounter: Encounter::default(),
             backdrops: Vec::new(),
             faces: TextureId::default(),
             errands: Errands::default(),
@@ -74,8 +76,7 @@ pub struct Desk<'w, 's> {
     pub pointer: Res<'w, Pointer>,
     pub pointed: Option<Res<'w, Pointed>>,
     pub kiosk: Option<Res<'w, Kiosk>>,
-    pub heads: Heads<'w, 's>,
-    pub camera: Single<'w, 's, (&'static Camera, &'static Transform), With<MainCamera>>,
+    pub onlooker: Onlooker<'w, 's>,
 }
 
 impl Desk<'_, '_> {
@@ -86,6 +87,14 @@ impl Desk<'_, '_> {
     /// The quarter that the camera is in.
     pub fn quarter(&self) -> QuarterId {
         self.village.simulation.settlement().quarter_at(self.visitor.position.point)
+    }
+
+    /// Where the visitor stands, if they are about on foot and not being shown a tour.
+    pub fn footing(&self) -> Option<Position> {
+        let is_walking =
+            self.rig.outlook() == Outlook::Walk && !self.rig.is_flying() && self.visitor.is_afoot();
+        (is_walking && !self.director.is_playing() && !self.village.is_awaited())
+            .then_some(self.visitor.position)
     }
 
     /// Whether files may be written and opened.
@@ -127,12 +136,12 @@ impl Desk<'_, '_> {
         refusal.is_none()
     }
 
-    /// Undoes every edit from this place in the log on.
-    pub fn rewind(&mut self, edit: usize) {
-        let simulation = &self.village.simulation;
-        let [(time, first), others @ ..] = &simulation.edit_log()[edit..] else { return };
-        let what = match others.len() {
-            0 => describe_edit(simulation, first),
+    /// Undoes every change from this place in the log on.
+    pub fn rewind(&mut self, from: usize) {
+        let mut undone = self.village.changes().filter(|&(place, _)| place >= from);
+        let Some((edit, (time, first))) = undone.next() else { return };
+        let what = match undone.count() {
+            0 => describe_edit(&self.village.simulation, first),
             more => format!("all {} changes", more + 1),
         };
         let done = format!("Undid {what}. It is {time} again.");
@@ -141,7 +150,8 @@ impl Desk<'_, '_> {
     }
 
     pub fn undo(&mut self) {
-        self.rewind(self.village.simulation.edit_log().len().saturating_sub(1));
+        let last = self.village.changes().next_back().map_or(0, |(place, _)| place);
+        self.rewind(last);
     }
 
     pub fn step(&mut self) {

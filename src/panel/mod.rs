@@ -1,9 +1,10 @@
 //! The panel: cards round the edges of the picture, for time, cameras, news and tweaks.
 
-mod bubbles;
+mod avatar;
 mod charts;
 mod clock;
 mod desk;
+mod encounter;
 mod feed;
 mod map;
 mod overlay;
@@ -60,7 +61,7 @@ fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     let mut free = context.content_rect();
     if is_shown {
         overlay::paint(context, &desk);
-        bubbles::paint(context, &desk);
+        desk.onlooker.paint_speech(context, &desk.village, &desk.visitor, 14.0);
         let side = pages::show(context, &mut desk);
         let clock = clock::show(context, &mut desk);
         free.max.x = side.left();
@@ -70,6 +71,9 @@ fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
             free.min.x = map.right();
         }
         free.max.y = toolbar::show(context, &mut desk, free).top();
+        let talk = avatar::show(context, &mut desk, free)
+            .or_else(|| encounter::show(context, &mut desk, free));
+        free.max.y = talk.map_or(free.max.y, |card| card.top());
         pointing::show(context, &desk, free);
         if desk.state.is_map_open {
             map::show_large(context, &mut desk, free.with_min_y(clock.bottom()));

@@ -1,26 +1,16 @@
 //! A badge over each head, for role, need or mood. Each says in letters what it says in colour.
 
-use bevy::prelude::{GlobalTransform, Vec3};
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, pos2, vec2};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, vec2};
 
 use super::{Desk, theme};
 use crate::{
     report::{capitalised, spoken},
-    settlement::Surface,
-    sim::Villager,
-    view::is_in_sight,
+    sim::{FELT, Villager},
 };
 
 /// Metres within which a badge has whole words, and within which there is one at all.
 const WORDS_WITHIN: f32 = 22.0;
 const RANGE: f32 = 260.0;
-/// Metres above the ground from which people under a roof are shown too.
-const OVERHEAD: f32 = 15.0;
-/// Metres: the height of the eyes of anyone far off, and from the eyes to just over the head.
-const FAR_EYES: f32 = 1.5;
-const CROWN: f32 = 0.22;
-/// A feeling this strong is someone's mood.
-const FELT: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Overlay {
@@ -117,42 +107,14 @@ impl Badge {
     }
 }
 
-/// Those in sight within `range` metres, nearest first: how far off, and the point over their head.
-pub fn heads<'a>(
-    context: &egui::Context,
-    desk: &'a Desk,
-    range: f32,
-) -> Vec<(f32, Pos2, Villager<'a>)> {
-    let (simulation, (camera, place)) = (&desk.village.simulation, *desk.camera);
-    let (settlement, eye) = (simulation.settlement(), place.translation);
-    let is_overhead = eye.y - settlement.terrain.height(desk.visitor.position.point) > OVERHEAD;
-    let mut heads: Vec<_> = (simulation.residents(desk.quarter()))
-        .filter_map(|one| {
-            let body = one.body(desk.village.seconds());
-            let feet = settlement.locate(body.position);
-            let metres = Some(feet.distance(eye)).filter(|&metres| metres < range)?;
-            let eyes = if metres < WORDS_WITHIN {
-                desk.heads.eyes(one.id(), body.doing).0.y
-            } else {
-                FAR_EYES
-            };
-            let head = feet + Vec3::Y * (eyes + CROWN);
-            let at = camera.world_to_viewport(&GlobalTransform::from(*place), head).ok()?;
-            let is_seen = is_overhead && matches!(body.position.surface, Surface::Room(..))
-                || is_in_sight(settlement, eye, head - Vec3::Y * CROWN);
-            is_seen.then(|| (metres, pos2(at.x, at.y) / context.zoom_factor(), one))
-        })
-        .collect();
-    heads.sort_by(|a, b| a.0.total_cmp(&b.0));
-    heads
-}
-
 pub fn paint(context: &egui::Context, desk: &Desk) {
     if desk.state.overlay == Overlay::None {
         return;
     }
     let painter = context.layer_painter(egui::LayerId::background());
-    for (metres, at, one) in heads(context, desk, RANGE).into_iter().rev() {
+    for (metres, at, one) in
+        desk.onlooker.heads(context, &desk.village, &desk.visitor, RANGE).into_iter().rev()
+    {
         if let Some(badge) = desk.state.overlay.badge(desk, one) {
             badge.paint(&painter, at, metres < WORDS_WITHIN);
         }

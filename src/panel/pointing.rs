@@ -42,7 +42,10 @@ pub fn describe<'a>(desk: &'a Desk) -> Option<(String, String, Option<&'a Eviden
         Pointed::Building(id) => {
             let (kinds, building) = (&scene.site.buildings, settlement.building(id));
             let neighbours = simulation.residents(settlement.quarter_at(building.outline.centre));
-            let words = match neighbours.filter(|one| one.is_alive() && one.home() == id).count() {
+            let words = match neighbours
+                .filter(|one| one.is_alive() && one.lodging() == Some(id))
+                .count()
+            {
                 0 => "Nobody lives here. You can walk in.".into(),
                 count => {
                     format!("Home to {count}. You can walk in, or take the stairs to the roof.")

@@ -3,13 +3,14 @@
 use bevy_egui::egui::{self, Align2, Rect, RichText};
 
 use super::{Desk, theme, widgets::button};
+use crate::sim::Edit;
 
 /// Points, with the card's margins.
 pub const WIDTH: f32 = 380.0;
 /// Seconds for which a notice stays, and one of a fault.
 const NOTICE_SECONDS: (f32, f32) = (8.0, 16.0);
 const PROMPTS: [&str; 3] = [
-    "Walk with W A S D, and drag to look. Click any villager, to see what they need and plan.",
+    "Walk with W A S D, and drag to look. Walk up to anyone to talk, and click them to see what they need.",
     "On the right, drag their hunger to the left, and watch what they do. Undo takes it back.",
     "Press R to start a video, and R again to save it. P takes a photo.",
 ];
@@ -18,7 +19,7 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
     let is_followed = match desk.preferences.prompts_done {
         _ if desk.director.is_playing() => false,
         0 => desk.selection.0.is_some(),
-        1 => !desk.village.simulation.edit_log().is_empty(),
+        1 => desk.village.changes().any(|(_, (_, edit))| matches!(edit, Edit::Need { .. })),
         2 => desk.recorder.is_recording() || !desk.is_unlocked(),
         _ => false,
     };

@@ -5,7 +5,7 @@ use bevy::{
     window::{FileDragAndDrop, PrimaryWindow, WindowMode},
 };
 
-use super::{Desk, Page, State, pages};
+use super::{Desk, Page, State, encounter, pages};
 use crate::{
     capture::Kiosk,
     view::{Loading, Notice, Outlook, Preferences, ViewSystems, is_typing},
@@ -16,6 +16,13 @@ pub fn plugin(app: &mut App) {
     let keys = press.run_if(not(is_typing).and_then(not(resource_exists::<Loading>)));
     let unlocked = (catch_dropped_file, remember).run_if(not(resource_exists::<Kiosk>));
     app.add_systems(Update, keys.after(ViewSystems::Direct).before(ViewSystems::Advance))
+        .add_systems(
+            Update,
+            encounter::be_greeted
+                .run_if(not(resource_exists::<Loading>))
+                .after(ViewSystems::Direct)
+                .before(ViewSystems::Advance),
+        )
         .add_systems(Update, (fill_screen, unlocked));
 }
 

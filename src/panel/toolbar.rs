@@ -9,7 +9,7 @@ use super::{
 use crate::view::Outlook;
 
 /// Points.
-const WIDTH: f32 = 560.0;
+pub const WIDTH: f32 = 560.0;
 
 fn controls(outlook: Outlook) -> &'static [(&'static str, &'static str)] {
     match outlook {

@@ -116,6 +116,7 @@ impl Narrator<'_> {
                     self.scene.actions[action].label
                 )
             }
+            Goal::Directed(_) => format!("{who} is following a direction."),
             Goal::Duty(_) => format!("{who} is keeping an obligation: {motive}."),
             Goal::Meeting(_) => {
                 let host = self.villager.partner().and_then(|id| self.simulation.villager(id));

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use csv::{Writer, WriterBuilder};
 
 use super::wording::{describe_refusal, describe_setback, describe_stage, name_object};
-use crate::content::Scene;
+use crate::content::{Dimension, Lodging, Scene};
 use crate::settlement::Settlement;
-use crate::sim::{Event, Happening, Setback, Simulation};
+use crate::sim::{Event, GameResult, Happening, Setback, Simulation, VillagerId};
 
 const EVENTS: &str = "events.csv";
 const NEEDS: &str = "needs.csv";
@@ -144,6 +144,47 @@ impl Logs {
                 ("day", None)
             }
             Happening::Death(need) => (scene.needs.name(need), None),
+            Happening::Method { failed, step } => {
+                say(format_args!(
+                    "at {}, in place of {}",
+                    name_object(scene, settlement, step.object),
+                    scene.actions.name(failed.action)
+                ));
+                (scene.actions.name(step.action), None)
+            }
+            Happening::Relief { emotion, target, cause } => {
+                say(format_args!("{}", scene.facts.name(cause)));
+                (scene.emotions.name(emotion), target)
+            }
+            Happening::Imagined(fact) => (scene.facts.name(fact), None),
+            Happening::Lie { to, object } => {
+                say(format_args!("that {} is empty", name_object(scene, settlement, object)));
+                ("rumour", Some(to))
+            }
+            Happening::Hearsay { from, about, is_good } => {
+                say(format_args!("from {}", from.0));
+                (if is_good { "good" } else { "ill" }, Some(about))
+            }
+            Happening::Visit { deed, answer } => {
+                say(format_args!("{}", scene.answers.name(answer)));
+                (scene.visitor.deeds.name(deed), Some(VillagerId::VISITOR))
+            }
+            Happening::Game { game, other, result, held_back } => {
+                say(format_args!(
+                    "{}{}",
+                    scene.games.name(game),
+                    if held_back { ", held back" } else { "" }
+                ));
+                let result = match result {
+                    GameResult::Won => "won",
+                    GameResult::Drew => "drew",
+                    GameResult::Lost => "lost",
+                };
+                (result, Some(other))
+            }
+            Happening::Moved { how, by } => {
+                (if how == Lodging::MoveIn { "taken_in" } else { "turned_out" }, Some(by))
+            }
             Happening::Burial | Happening::Arrival => ("", None),
         };
         let role = as_text(scene.roles.name(event.role));
@@ -153,7 +194,7 @@ impl Logs {
             role,
             event.what.kind(),
             as_text(name),
-            other,
+            other.map(|id| if id == VillagerId::VISITOR { -1 } else { i64::from(id.0) }),
             as_text(&self.detail),
         ))
     }
@@ -182,7 +223,10 @@ impl Logs {
 fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
     let scene = simulation.scene();
     let genetics = &scene.genetics;
-    let genes: Vec<_> = genetics.genes.names().map(|name| format!("gene_{name}")).collect();
+    let dimensions =
+        Dimension::ALL.map(|dimension| format!("dimension_{}", dimension.words().name));
+    let genes: Vec<_> =
+        genetics.genes.names().map(|name| format!("gene_{name}")).chain(dimensions).collect();
     let columns = [
         "villager",
         "name",
@@ -200,17 +244,22 @@ fn write_villagers(folder: &Path, simulation: &Simulation) -> csv::Result<()> {
     for villager in simulation.villagers() {
         let who =
             (villager.id(), as_text(villager.name()), as_text(scene.roles.name(villager.role())));
-        let life = (villager.sex().name(), villager.age(), villager.home());
+        let life = (villager.sex().name(), villager.age(), villager.home().house());
         let founders =
             villager.founders().map(|ids| ids.map(|id| as_text(&genetics.founders[id].name)));
         let parents = villager.parents().map(|ids| ids.map(|id| id.0.to_string().into()));
         let parents = parents.or(founders);
-        let values: Vec<_> =
-            genetics.genes.ids().map(|gene| villager.genome().value(gene)).collect();
+        let values: Vec<_> = genetics
+            .genes
+            .ids()
+            .map(|gene| villager.genome().value(gene))
+            .chain(villager.personality().dimensions.0)
+            .collect();
         let traits: Vec<_> =
-            villager.genome().traits().iter().map(|&id| scene.traits.name(id)).collect();
-        let helper = genetics.helpers.nearest(villager.genome().priorities());
-        let helper = as_text(helper.map_or("", |id| genetics.helpers.clusters.name(id)));
+            villager.personality().traits.iter().map(|&id| scene.traits.name(id)).collect();
+        let helper = genetics.temperaments.helpers.nearest(&villager.personality().priorities);
+        let helper =
+            as_text(helper.map_or("", |id| genetics.temperaments.helpers.clusters.name(id)));
         writer.serialize((who, life, parents, (helper, as_text(&traits.join(";"))), values))?;
     }
     Ok(writer.flush()?)

@@ -5,11 +5,13 @@ mod logs;
 mod narration;
 mod search;
 mod summary;
+mod transcript;
 mod wording;
 
 pub use explanation::Reasons;
 pub use logs::{LOG_FILES, Logs};
-pub use narration::{capitalised, describe_edit, narrate, recount};
+pub use narration::{capitalised, describe_edit, name_of, narrate, recount};
 pub use search::search;
 pub use summary::{RoleSummary, Summary};
-pub use wording::{describe_setback, spoken};
+pub use transcript::Transcript;
+pub use wording::{describe_setback, list_goods, spoken};

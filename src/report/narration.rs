@@ -1,14 +1,15 @@
 //! Plain sentences for a visitor. Each is what follows a villager's name.
 
 use super::wording::spoken;
+use crate::content::{Brief, Lodging};
 use crate::planner::NoPlan;
 use crate::sim::{
-    Doing, Edit, Goal, Happening, NeedChange, OffenceStage, Setback, Simulation, StockChange,
-    Villager, VillagerId, Who,
+    Doing, Edit, GameResult, Goal, Happening, NeedChange, OffenceStage, Setback, Simulation,
+    StockChange, Villager, VillagerId, Who,
 };
 
-fn name_of(simulation: &Simulation, id: VillagerId) -> &str {
-    simulation.villager(id).map_or("someone", |one| one.name())
+pub fn name_of(simulation: &Simulation, id: VillagerId) -> &str {
+    simulation.villager(id).map_or("the visitor", |one| one.name())
 }
 
 /// With a capital letter.
@@ -35,12 +36,14 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
         (_, Some(Goal::Duty(norm))) => format!("has a duty of {}", spoken(scene.norms.name(norm))),
         (_, Some(Goal::Meeting(_))) => format!("was asked by {}", partner.unwrap_or("a neighbour")),
         (_, Some(Goal::Pleasure(action))) => {
-            let mut traits = one.genome().traits().iter();
+            let mut traits = one.personality().traits.iter();
             let tempted = traits.find(|&&id| scene.traits[id].temptations.contains(&action));
             tempted.map_or("has a whim".into(), |&id| {
                 format!("is {} by nature", spoken(scene.traits.name(id)))
             })
         }
+        (_, Some(Goal::Directed(_))) => "has been directed".into(),
+        _ if one.is_held() => "waits to be told what to do".into(),
         (_, Some(Goal::Pastime) | None) => "has nothing pressing".into(),
     };
     let Some(step) = one.plan().1.first() else { return why };
@@ -58,6 +61,8 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
 pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
     let scene = simulation.scene();
     let name = |id| name_of(simulation, id);
+    let toward =
+        |target: Option<_>| target.map_or(String::new(), |id| format!(" toward {}", name(id)));
     let norm = |id| spoken(scene.norms.name(id));
     let place = |id| spoken(scene.objects.name(simulation.settlement().object(id).kind));
     let offence = |culprit, id, stage| match stage {
@@ -76,7 +81,7 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
             Setback::Missing(item) => format!("found the {} gone", spoken(scene.items.name(item))),
             Setback::StoreFull => "found the store full".into(),
             Setback::NoPartner => "asked around, but nobody would come".into(),
-            Setback::TimedOut(_) => "missed a meeting".into(),
+            Setback::TimedOut(_) => "waited in vain for a meeting".into(),
             Setback::PartnerLeft(other) => format!("was left alone by {}", name(other)),
         },
         Happening::Trade { item, count, partner } => {
@@ -85,8 +90,7 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Emotion { emotion, target, cause } => {
             let (emotion, cause) =
                 (spoken(scene.emotions.name(emotion)), spoken(scene.facts.name(cause)));
-            let toward = target.map_or(String::new(), |id| format!(" toward {}", name(id)));
-            format!("felt {emotion}{toward}, at the {cause}")
+            format!("felt {emotion}{}, at the {cause}", toward(target))
         }
         Happening::Violation { norm: id, action: Some(_) } => {
             format!("broke the norm of {}", norm(id))
@@ -111,6 +115,47 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Death(need) => format!("died of {}", spoken(scene.needs.name(need))),
         Happening::Burial => "was buried".into(),
         Happening::Arrival => "came to live here".into(),
+        Happening::Method { failed, step } if failed.action == step.action => {
+            format!("tried another {}", place(step.object))
+        }
+        Happening::Method { step, .. } => {
+            format!("chose to {} instead", scene.actions[step.action].label)
+        }
+        Happening::Relief { emotion, target, .. } => {
+            format!("let go of the {}{}", spoken(scene.emotions.name(emotion)), toward(target))
+        }
+        Happening::Imagined(fact) => {
+            format!("saw {} where there was none", spoken(scene.facts.name(fact)))
+        }
+        Happening::Lie { to, object } => {
+            format!("lied to {} that nothing was left at the {}", name(to), place(object))
+        }
+        Happening::Hearsay { from, about, is_good } => {
+            format!(
+                "heard {} speak {} of {}",
+                name(from),
+                if is_good { "well" } else { "ill" },
+                name(about)
+            )
+        }
+        Happening::Visit { deed, answer } => {
+            format!(
+                "{}, and {}",
+                scene.visitor.deeds[deed].told,
+                scene.answers[answer].told.replace("{asker}", "them")
+            )
+        }
+        Happening::Game { game, other, result, held_back } => {
+            let result = match result {
+                GameResult::Won => "beat",
+                GameResult::Drew => "drew with",
+                GameResult::Lost => "lost to",
+            };
+            let though = if held_back { "passed by a sure win, and " } else { "" };
+            format!("{though}{result} {} at {}", name(other), spoken(scene.games.name(game)))
+        }
+        Happening::Moved { how: Lodging::MoveIn, by } => format!("was taken in by {}", name(by)),
+        Happening::Moved { how: Lodging::TurnOut, by } => format!("was turned out by {}", name(by)),
         _ => return None,
     })
 }
@@ -155,10 +200,27 @@ pub fn describe_edit(simulation: &Simulation, edit: &Edit) -> String {
                 name_of(simulation, father)
             )
         }
-        Edit::Traits { villager, .. } => format!("the traits of {}", name_of(simulation, villager)),
-        Edit::Priorities { villager, .. } => {
-            format!("the goals of {}", name_of(simulation, villager))
+        Edit::Personality { villager, .. } => {
+            format!("the character of {}", name_of(simulation, villager))
         }
+        Edit::Relation { villager, other, .. } => {
+            format!("what {} is to {}", name_of(simulation, other), name_of(simulation, villager))
+        }
+        Edit::Deed { deed, villager, .. } => {
+            format!("\"{}\" to {}", scene.visitor.deeds[deed].label, name_of(simulation, villager))
+        }
+        Edit::Direct { villager, brief, .. } => {
+            let what = match brief {
+                Brief::Action(action) => scene.actions[action].label.clone(),
+                Brief::Fact(fact) => format!("see to {}", spoken(scene.facts.name(fact))),
+            };
+            format!("telling {} to {what}", name_of(simulation, villager))
+        }
+        Edit::Hold { villager, is_held } => format!(
+            "{} {}",
+            if is_held { "taking over" } else { "letting go of" },
+            name_of(simulation, villager)
+        ),
         Edit::Breed(_) => "the village bred again".into(),
     }
 }

@@ -16,7 +16,7 @@ pub fn search<'a>(
         let (label, activity) = action.map_or(("", ""), |action| (&action.label, &action.activity));
         let (role, motive) =
             (scene.roles.name(one.role()), one.goal().map_or("", |goal| goal.name(scene)));
-        let traits = one.genome().traits().iter().map(|&id| scene.traits.name(id));
+        let traits = one.personality().traits.iter().map(|&id| scene.traits.name(id));
         let known: Vec<_> =
             [one.name(), role, motive, label, activity].into_iter().chain(traits).collect();
         let about = spoken(&known.join(" ")).to_lowercase();

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::content::Scene;
+use crate::content::{ItemId, Scene};
 use crate::settlement::{ObjectId, Settlement};
 use crate::sim::{OffenceStage, Refusal, Setback};
 
@@ -54,4 +54,10 @@ pub(super) fn describe_refusal(reason: Refusal) -> &'static str {
         Refusal::Busy => "busy",
         Refusal::CannotDeliver => "cannot be there ready in time",
     }
+}
+
+pub fn list_goods(scene: &Scene, goods: impl Iterator<Item = (ItemId, u32)>) -> String {
+    let named: Vec<_> =
+        goods.map(|(item, count)| format!("{} ×{count}", spoken(scene.items.name(item)))).collect();
+    if named.is_empty() { "nothing".into() } else { named.join(", ") }
 }

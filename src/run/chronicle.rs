@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{HOUR, IncidentId, MINUTE, Tick};
+use crate::content::{Business, HOUR, IncidentId, MINUTE, Scene, Tick};
 use crate::settlement::QuarterId;
 use crate::sim::{Edit, Event, Goal, Happening, Simulation, VillagerId};
 
@@ -128,6 +128,16 @@ impl Chronicle {
         }
     }
 
+    /// The events that the script brings about after one moment, up to another.
+    pub(super) fn add_script(&mut self, scene: &Scene, after: Tick, until: Tick) {
+        let coming = &scene.script[scene.script.partition_point(|beat| beat.at <= after)..];
+        for beat in coming.iter().take_while(|beat| beat.at <= until) {
+            if let Business::Incident(id) = beat.business {
+                self.add_edit(beat.at, &Edit::Incident(id));
+            }
+        }
+    }
+
     /// Takes the events up to the simulation's present moment.
     pub(super) fn add(&mut self, simulation: &Simulation, events: Vec<Event>) {
         self.diaries.resize(simulation.headcount(), VecDeque::new());
@@ -141,7 +151,9 @@ impl Chronicle {
                 push_bounded(&mut self.news, NEWS_ITEMS, News { time, story });
             }
             let diary = &mut self.diaries[villager.index()];
-            if diary.back().is_none_or(|last| last.what != what) {
+            if matches!(what, Happening::Visit { .. })
+                || diary.back().is_none_or(|last| last.what != what)
+            {
                 push_bounded(diary, DIARY_ENTRIES, Entry { time, what });
             }
         }
@@ -177,8 +189,8 @@ impl Chronicle {
         };
         match *what {
             Happening::Death(_) | Happening::Arrival => true,
-            Happening::Burial | Happening::Sanction { .. } => is_local(),
-            Happening::Answer { .. } => is_local(),
+            Happening::Burial | Happening::Sanction { .. } | Happening::Answer { .. } => is_local(),
+            Happening::Game { .. } | Happening::Moved { .. } => is_local(),
             Happening::Violation { action, .. } => action.is_some() && is_local(),
             Happening::Emotion { emotion, .. } => {
                 scene.emotions[emotion].urge.is_some() && is_local() && !is_told()

@@ -4,11 +4,13 @@
 mod chronicle;
 mod export;
 pub mod files;
+mod highlights;
 mod save;
 mod speech;
 
 pub use chronicle::{Chronicle, Entry, News, Sample, Story};
 pub use export::Export;
+pub use highlights::{Highlight, highlights};
 pub use save::{LoadError, SAVE_EXTENSION, is_save};
 
 use crate::content::{Scene, Tick};
@@ -56,6 +58,7 @@ impl Run {
     pub fn advance_observing(&mut self, time: Tick, mut observe: impl FnMut(&Event)) {
         loop {
             let stop = time.min(self.chronicle.next_sample(self.simulation.now()));
+            self.chronicle.add_script(self.simulation.scene(), self.simulation.now(), stop);
             let mut events = Vec::new();
             self.simulation.advance_observing(stop, |event| {
                 observe(event);
@@ -86,6 +89,12 @@ impl Run {
         self.simulation.edit(edit.clone())?;
         self.chronicle.add_edit(self.simulation.now(), &edit);
         Ok(())
+    }
+
+    /// The edits that someone chose to make, each with its place in the log.
+    pub fn changes(&self) -> impl DoubleEndedIterator<Item = (usize, &(Tick, Edit))> {
+        let log = self.simulation.edit_log().iter().enumerate();
+        log.filter(|(_, (_, edit))| !edit.is_unprompted(self.simulation.scene()))
     }
 
     /// Goes back to the moment before an edit, given by its place in the log. Where no checkpoint

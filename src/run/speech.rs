@@ -1,7 +1,7 @@
 //! What someone is saying at this moment, worked out from what they do and have just felt.
 
-use super::Run;
-use crate::content::{Lines, Scene};
+use super::{Entry, Run};
+use crate::content::{ActionId, Lines, Scene};
 use crate::sim::{Doing, Happening, Villager, VillagerId};
 
 /// Clock seconds for which a line is heard: five seconds at the usual pace.
@@ -20,31 +20,63 @@ impl Run {
     pub fn speech(&self, one: Villager) -> Option<String> {
         let scene = self.simulation.scene();
         let (lines, other, pick) = self.outburst(scene, one).or_else(|| self.patter(scene, one))?;
-        let other = other.and_then(|id| self.simulation.villager(id)).map(|other| other.name());
-        let fitting: Vec<_> =
-            lines.iter().filter(|line| other.is_some() || !line.contains("{other}")).collect();
-        let pick = (pick + u64::from(one.id().0)).checked_rem(fitting.len() as u64)?;
-        Some(fitting[pick as usize].replace("{other}", other.unwrap_or_default()))
+        let other = other.and_then(|id| {
+            if id == VillagerId::VISITOR {
+                Some(&scene.visitor.called[..])
+            } else {
+                Some(self.simulation.villager(id)?.name())
+            }
+        });
+        let (pick, deed) =
+            (pick + u64::from(one.id().0), one.plan().1.first().map(|step| step.action));
+        let is_innocent = |&&id: &&ActionId| {
+            let action = &scene.actions[id];
+            Some(id) != deed && action.with.is_none() && !action.states.is_empty()
+        };
+        let innocent: Vec<_> = scene.roles[one.role()].may.iter().filter(is_innocent).collect();
+        let pretence =
+            pick.checked_rem(innocent.len() as u64).map(|place| *innocent[place as usize]);
+        let [deed, pretence] =
+            [deed, pretence].map(|action| action.map(|id| &scene.actions[id].label[..]));
+        let blanks = [("{other}", other), ("{deed}", deed), ("{pretence}", pretence)];
+        let fill = |line: &String| {
+            let mut used = blanks.iter().filter(|(blank, _)| line.contains(blank));
+            used.try_fold(line.clone(), |line, &(blank, words)| Some(line.replace(blank, words?)))
+        };
+        let mut fitting: Vec<_> = lines.iter().filter_map(fill).collect();
+        Some(fitting.swap_remove(pick.checked_rem(fitting.len() as u64)? as usize))
     }
 
-    /// An answer, or a feeling, that is only just in their diary. The first is the one that is voiced.
+    pub fn is_answering_visitor(&self, id: VillagerId) -> bool {
+        self.just_now(id).any(|entry| matches!(entry.what, Happening::Visit { .. }))
+    }
+
+    /// The latest first.
+    fn just_now(&self, id: VillagerId) -> impl Iterator<Item = &Entry> {
+        self.chronicle.diary(id).rev().take_while(|entry| self.simulation.now() - entry.time < BEAT)
+    }
+
+    /// What is only just in their diary: the last answer, or else the first feeling.
     fn outburst<'a>(&self, scene: &'a Scene, one: Villager) -> Option<Prompt<'a>> {
-        let (now, speech) = (self.simulation.now(), &scene.speech);
-        let recent =
-            self.chronicle.diary(one.id()).rev().take_while(|entry| now - entry.time < BEAT);
-        let prompts = recent.filter_map(|entry| {
-            let (lines, other) = match entry.what {
-                Happening::Answer { answer, asker } => {
-                    (lines_for(&speech.answering, answer), Some(asker))
-                }
-                Happening::Emotion { emotion, target, .. } => {
-                    (lines_for(&speech.feeling, emotion), target)
-                }
+        let (speech, recent) =
+            (&scene.speech, || self.just_now(one.id()).filter(|_| one.is_alive()));
+        let answer = recent().find_map(|entry| {
+            let (answer, asker) = match entry.what {
+                Happening::Answer { answer, asker } => (answer, asker),
+                Happening::Visit { answer, .. } => (answer, VillagerId::VISITOR),
                 _ => return None,
             };
-            Some((lines?, other, entry.time.0))
+            Some((lines_for(&speech.answering, answer)?, Some(asker), entry.time.0))
         });
-        prompts.last().filter(|_| one.is_alive())
+        let feelings = recent().filter_map(|entry| {
+            let (table, emotion, target) = match entry.what {
+                Happening::Emotion { emotion, target, .. } => (&speech.feeling, emotion, target),
+                Happening::Relief { emotion, target, .. } => (&speech.relief, emotion, target),
+                _ => return None,
+            };
+            Some((lines_for(table, emotion)?, target, entry.time.0))
+        });
+        answer.or_else(|| feelings.last())
     }
 
     fn patter<'a>(&self, scene: &'a Scene, one: Villager) -> Option<Prompt<'a>> {
@@ -55,7 +87,8 @@ impl Run {
         if !is_brief && !beat.is_multiple_of(TURNS) {
             return None;
         }
-        let own = speech.by_trait.iter().filter(|entry| one.genome().traits().contains(&entry.0));
+        let own =
+            speech.by_trait.iter().filter(|entry| one.personality().traits.contains(&entry.0));
         let tables = own.map(|entry| &entry.1).chain([&speech.doing]);
         let mut lines = tables.filter_map(|table| lines_for(table, action));
         let lines = lines.next().or(scene.actions[action].is_trade.then_some(&speech.trading))?;

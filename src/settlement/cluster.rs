@@ -31,7 +31,12 @@ struct Cluster {
 
 impl Cluster {
     /// Each house in turn takes the free plot nearest to the middle.
-    fn grow(scene: &Scene, usual: Vec2, residents: Range<u32>, random: &mut Stream) -> Self {
+    fn grow(
+        scene: &Scene,
+        usual: Vec2,
+        (residents, more_houses): (Range<u32>, usize),
+        random: &mut Stream,
+    ) -> Self {
         let site = &scene.site;
         let central =
             site.districts.iter().filter(|(_, plan)| matches!(plan.at, Whereabouts::Centre));
@@ -40,12 +45,9 @@ impl Cluster {
         let mut plots: Vec<(HouseSize, Rect)> = Vec::new();
         // Households are smaller where that gives every trade a house.
         let trades = scene.peopled_roles().filter(|(_, role)| role.heads_household).count();
-        for _ in 0..residents
-            .len()
-            .div_ceil(site.household as usize)
-            .max(trades.min(residents.len() / 2))
-            .max(1)
-        {
+        let houses =
+            residents.len().div_ceil(site.household as usize).max(trades.min(residents.len() / 2));
+        for _ in 0..(houses + more_houses).max(1) {
             let size = HouseSize::random(usual, random);
             let mut best: Option<Rect> = None;
             for _ in 0..32 {
@@ -93,7 +95,8 @@ pub(super) fn lay_out(scene: &Scene, seed: Seed) -> Result<(Terrain, Vec<Mound>)
     let grow = |quarter: u32| {
         let mut random = seed.named("houses").numbered(quarter.into()).stream();
         let residents = first_resident(quarter)..first_resident(quarter + 1);
-        Cluster::grow(scene, site.buildings[home].size, residents, &mut random)
+        let for_cast = if quarter == 0 { scene.cast.houses } else { 0 };
+        Cluster::grow(scene, site.buildings[home].size, (residents, for_cast), &mut random)
     };
     let clusters: Vec<_> = (0..count).into_par_iter().map(grow).collect();
 

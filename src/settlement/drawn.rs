@@ -53,11 +53,13 @@ pub(super) fn lay_out(
     let homes = &buildings[..buildings.partition_point(Building::is_home)];
     let (room, population) =
         (site.quarter.min(homes.len() as u32 * site.household), scene.population);
-    if population > room {
+    // Each household of the cast takes a whole house.
+    let for_cast = scene.cast.houses as u32 * site.household;
+    if population > room || population + for_cast > homes.len() as u32 * site.household {
         return Err(SiteError::Overcrowded {
             written_at: plan.written_at.clone(),
             room,
-            population,
+            population: population + for_cast,
         });
     }
     let centre = homes.iter().map(|home| home.outline.centre).sum::<Vec2>() / homes.len() as f32;

@@ -160,11 +160,13 @@ impl Settlement {
     pub fn usable(
         &self,
         quarter: QuarterId,
-        home: BuildingId,
+        home: Option<BuildingId>,
         kind: KindId,
     ) -> impl Iterator<Item = &(ObjectId, Waypoint)> {
         let quarter = &self.quarters[quarter.index()];
-        let own = quarter.furniture[home.index() - quarter.homes.start].iter();
+        let own = home
+            .map_or(&[][..], |home| &quarter.furniture[home.index() - quarter.homes.start])
+            .iter();
         own.filter(move |(other, _)| *other == kind)
             .map(|(_, object)| object)
             .chain(&quarter.shared[kind.index()])

@@ -82,7 +82,7 @@ impl Breeding {
 impl Simulation {
     pub(super) fn set_genome(&mut self, id: VillagerId, genome: Genome) {
         let mut roster = self.world.resource_mut::<Roster>();
-        roster.note_traits(id, genome.traits());
+        roster.note(id, &genome.personality);
         let entity = roster.entity(id);
         self.world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
     }
@@ -97,13 +97,18 @@ impl Simulation {
             let entity = |id| self.world.resource::<Roster>().entity(id);
             let identity = |id| self.world.get::<Identity>(entity(id)).expect("a villager");
             let Identity { parents, conception, .. } = *identity(id);
-            let genome = match parents {
+            let mut genome = match parents {
                 Parents::Founders(_) => Genome::from_founders(&scene.genetics, conception).0,
                 Parents::Villagers(couple) => {
                     let [mother, father] = couple.map(|parent| &identity(parent).person.genome);
                     Genome::breed(&scene.genetics, mother, father, conception)
                 }
             };
+            if let Some((_, player)) =
+                scene.cast.players.iter().find(|&(part, _)| self.player(part) == id)
+            {
+                genome.personality = player.portrayal.over(genome.personality);
+            }
             self.set_genome(id, genome);
         }
         self.apply(express_genes, ());

@@ -19,6 +19,12 @@ pub(super) enum Message {
     },
     /// That an object is empty, and for how long the teller believes so.
     Rumour(ObjectId, Tick),
+    /// What the teller thinks of someone.
+    Opinion {
+        from: VillagerId,
+        about: VillagerId,
+        attraction: f32,
+    },
     /// Where an object is.
     Directions(ObjectId),
 }

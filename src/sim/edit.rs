@@ -4,12 +4,12 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::breeding::Breeding;
-use super::{Simulation, VillagerId};
+use super::{Simulation, Villager, VillagerId};
 use crate::content::{
-    Amendment, IncidentId, KindId, MAX_DRAIN, MAX_STOCK, NeedId, NormId, RoleId, Scene, Tick,
-    TraitId,
+    Amendment, Brief, DeedId, IncidentId, KindId, MAX_DRAIN, MAX_STOCK, NeedId, NormId,
+    Personality, Relation, RoleId, Scene, Tick,
 };
-use crate::settlement::QuarterId;
+use crate::settlement::{Position, QuarterId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
@@ -41,15 +41,33 @@ pub enum Edit {
     },
     /// Everyone keeps their name, kin and life, and is given the genes that these rules breed.
     Breed(Breeding),
-    /// In place of those that they have.
-    Traits {
+    Personality {
         villager: VillagerId,
-        traits: Vec<TraitId>,
+        personality: Personality,
     },
-    /// One from 0 to 1 for each of the scene's lasting goals.
-    Priorities {
+    /// What `other`, who may be the visitor, is to the villager.
+    Relation {
         villager: VillagerId,
-        priorities: Vec<f32>,
+        other: VillagerId,
+        relation: Relation,
+    },
+    /// The visitor, standing at `from`, does one of [`Simulation::deeds_that_fit`].
+    Deed {
+        deed: DeedId,
+        villager: VillagerId,
+        from: Position,
+    },
+    /// Tells someone what to do, and perhaps with whom. They find the way themselves.
+    Direct {
+        villager: VillagerId,
+        brief: Brief,
+        with: Option<VillagerId>,
+    },
+    /// The visitor takes someone over, or lets them go. Meanwhile they only follow directions, unless
+    /// they would die of it.
+    Hold {
+        villager: VillagerId,
+        is_held: bool,
     },
 }
 
@@ -84,8 +102,12 @@ pub enum StockChange {
 pub enum EditError {
     #[error("the scene has no such {0}")]
     Unknown(&'static str),
-    #[error("{value} is not a number from 0 to {most}")]
-    OutOfRange { value: f32, most: f32 },
+    #[error("{value} is not a number from {least} to {most}")]
+    OutOfRange { value: f32, least: f32, most: f32 },
+    #[error("it does not fit the moment")]
+    Untimely,
+    #[error("it takes two different people, of the same quarter")]
+    NoPair,
     #[error("the houses here have beds for only {0} more")]
     NoRoom(u32),
     #[error("the parents must be a living woman and a living man, both grown")]
@@ -109,6 +131,11 @@ impl Who {
 }
 
 impl Edit {
+    /// Whether it came of the visitor's just being there, and so is nothing that they would undo.
+    pub fn is_unprompted(&self, scene: &Scene) -> bool {
+        matches!(*self, Self::Deed { deed, .. } if scene.visitor.deeds[deed].is_unprompted)
+    }
+
     /// What it changes in the rules themselves.
     fn amendments(&self, scene: &Scene) -> Vec<Amendment> {
         match *self {
@@ -128,8 +155,16 @@ fn known(what: &'static str, index: usize, count: usize) -> Result<(), EditError
     if index < count { Ok(()) } else { Err(EditError::Unknown(what)) }
 }
 
+fn between(least: f32, value: f32, most: f32) -> Result<(), EditError> {
+    if (least..=most).contains(&value) {
+        Ok(())
+    } else {
+        Err(EditError::OutOfRange { value, least, most })
+    }
+}
+
 fn within(value: f32, most: f32) -> Result<(), EditError> {
-    if (0.0..=most).contains(&value) { Ok(()) } else { Err(EditError::OutOfRange { value, most }) }
+    between(0.0, value, most)
 }
 
 impl Simulation {
@@ -155,6 +190,12 @@ impl Simulation {
 
     fn check(&self, edit: &Edit) -> Result<(), EditError> {
         let scene = self.scene();
+        let find = |id| self.villager(id).ok_or(EditError::Unknown("villager"));
+        let pair = |one: Villager, id| {
+            Some(find(id)?)
+                .filter(|other| other.id() != one.id() && other.quarter() == one.quarter())
+                .ok_or(EditError::NoPair)
+        };
         match *edit {
             Edit::Need { who, need, change } => {
                 match who {
@@ -189,18 +230,48 @@ impl Simulation {
                 self.child(parents, number)?;
                 self.check_room(self.villager(parents[0]).ok_or(EditError::Parents)?.quarter(), 1)
             }
-            Edit::Traits { villager, ref traits } => {
-                known("villager", villager.index(), self.headcount())?;
+            Edit::Personality {
+                villager,
+                personality: Personality { ref traits, ref priorities, dimensions },
+            } => {
+                find(villager)?;
                 traits.iter().try_for_each(|id| known("trait", id.index(), scene.traits.len()))?;
-                scene.genetics.traits.objection(traits).map(EditError::Rules).map_or(Ok(()), Err)
-            }
-            Edit::Priorities { villager, ref priorities } => {
-                known("villager", villager.index(), self.headcount())?;
                 if priorities.len() != scene.goals.len() {
                     return Err(EditError::Unknown("list of goals"));
                 }
-                priorities.iter().try_for_each(|&priority| within(priority, 1.0))
+                priorities.iter().try_for_each(|&priority| within(priority, 1.0))?;
+                dimensions.0.iter().try_for_each(|&value| between(-1.0, value, 1.0))?;
+                scene
+                    .genetics
+                    .temperaments
+                    .traits
+                    .objection(traits)
+                    .map(EditError::Rules)
+                    .map_or(Ok(()), Err)
             }
+            Edit::Relation { villager, other, relation } => {
+                let one = find(villager)?;
+                if other != VillagerId::VISITOR {
+                    pair(one, other)?;
+                }
+                between(-1.0, relation.attraction, 1.0).and(between(-1.0, relation.status, 1.0))
+            }
+            Edit::Deed { deed, villager, from } => {
+                known("deed", deed.index(), scene.visitor.deeds.len())?;
+                self.deeds_that_fit(find(villager)?, from)
+                    .contains(&deed)
+                    .then_some(())
+                    .ok_or(EditError::Untimely)
+            }
+            Edit::Direct { villager, brief, with } => {
+                let one = find(villager)?;
+                let partner = with.map(|id| pair(one, id)).transpose()?.map(|other| other.role());
+                scene
+                    .objection_to(brief, one.role(), partner)
+                    .map(EditError::Rules)
+                    .map_or(Ok(()), Err)
+            }
+            Edit::Hold { villager, .. } => find(villager).map(drop),
             Edit::Breed(ref breeding) => {
                 if breeding.fits(&scene.genetics) {
                     Ok(())

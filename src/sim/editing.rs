@@ -9,20 +9,13 @@ use super::agenda::Agenda;
 use super::environment::Objects;
 use super::population::Roster;
 use super::{
-    Edit, EditError, Happening, NeedChange, Simulation, StockChange, VillagerId, Who, sensor,
+    Edit, EditError, Happening, NeedChange, Simulation, StockChange, VillagerId, Who, director,
+    sensor, visitor,
 };
-use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId};
-use crate::genetics::Genome;
+use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId, Relation};
 use crate::settlement::ObjectId;
 
 impl Simulation {
-    fn change_character(&mut self, id: VillagerId, change: impl FnOnce(&mut Genome)) {
-        let mut genome = self.villager(id).expect("it was checked").genome().clone();
-        change(&mut genome);
-        self.set_genome(id, genome);
-        self.apply(rouse, id);
-    }
-
     /// Changes rules that leave the site and every id as they are.
     pub(super) fn amend(&mut self, amendments: &[Amendment]) -> Result<(), EditError> {
         let refusal = |cause: &dyn std::fmt::Display| EditError::Rules(cause.to_string());
@@ -50,12 +43,22 @@ impl Simulation {
             }
             Edit::Birth { parents, number } => self.take_in_child(parents, number),
             Edit::Breed(_) => self.breed_again(),
-            Edit::Traits { villager, ref traits } => {
-                self.change_character(villager, |genome| genome.set_traits(traits.clone()));
+            Edit::Personality { villager, ref personality } => {
+                let mut genome = self.villager(villager).expect("it was checked").genome().clone();
+                genome.personality.clone_from(personality);
+                self.set_genome(villager, genome);
+                self.apply(rouse, (villager, None));
             }
-            Edit::Priorities { villager, ref priorities } => {
-                self.change_character(villager, |genome| genome.set_priorities(priorities.clone()));
+            Edit::Relation { villager, other, relation } => {
+                self.apply(rouse, (villager, Some((other, relation))))
             }
+            Edit::Deed { deed, villager, from } => {
+                self.apply(visitor::address, (deed, villager, from))
+            }
+            Edit::Direct { villager, brief, with } => {
+                self.apply(director::direct, (villager, brief, with))
+            }
+            Edit::Hold { villager, is_held } => self.apply(director::hold, (villager, is_held)),
         }
         // As in a tick, broken meetings end and facts are seen, so that nothing short-lived is left.
         self.world.run_system_cached(actor::conclude).expect("the world is whole");
@@ -123,9 +126,15 @@ fn change_need(
     }
 }
 
-/// So that a change of character shows at once.
-fn rouse(In(id): In<VillagerId>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
+/// So that a change of character, or this new bond, shows at once.
+fn rouse(
+    In((id, bond)): In<(VillagerId, Option<(VillagerId, Relation)>)>,
+    mut agents: Query<Agent>,
+    roster: Res<Roster>,
+    mut stage: Stage,
+) {
     if let Some(mut agent) = roster.living(&mut agents, id) {
+        bond.into_iter().for_each(|(other, relation)| agent.temper.relate(other, relation));
         agent.temper.restless_at = stage.now();
         stage.agenda.wake_soon(id);
     }

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Goal, OffenceStage, Step, VillagerId};
-use crate::content::{ActionId, AnswerId, EmotionId, FactId, ItemId, NeedId, NormId, RoleId, Tick};
+use crate::content::{
+    ActionId, AnswerId, DeedId, EmotionId, FactId, GameId, ItemId, Lodging, NeedId, NormId, RoleId,
+    Tick,
+};
 use crate::planner::NoPlan;
 use crate::settlement::ObjectId;
 
@@ -106,11 +109,59 @@ pub enum Happening {
     Burial,
     /// An edit has brought them into the village.
     Arrival,
+    /// A step has failed, and its task is tried in another way.
+    Method {
+        failed: Step,
+        step: Step,
+    },
+    /// A deed has ended a feeling.
+    Relief {
+        emotion: EmotionId,
+        target: Option<VillagerId>,
+        cause: FactId,
+    },
+    /// They saw what was not there.
+    Imagined(FactId),
+    /// They said, falsely, that nothing was left at an object.
+    Lie {
+        to: VillagerId,
+        object: ObjectId,
+    },
+    /// They took up another's opinion of someone whom they did not know.
+    Hearsay {
+        from: VillagerId,
+        about: VillagerId,
+        is_good: bool,
+    },
+    /// The visitor did something to them.
+    Visit {
+        deed: DeedId,
+        answer: AnswerId,
+    },
+    /// With whether they saw a sure win, and passed it by.
+    Game {
+        game: GameId,
+        other: VillagerId,
+        result: GameResult,
+        held_back: bool,
+    },
+    /// Their household was taken into a house, or turned out of it.
+    Moved {
+        how: Lodging,
+        by: VillagerId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GameResult {
+    Won,
+    Drew,
+    Lost,
 }
 
 impl Happening {
     /// Every kind's name in logs and summaries.
-    pub const KINDS: [&str; 21] = [
+    pub const KINDS: [&str; 29] = [
         "goal",
         "plan",
         "plan_failed",
@@ -131,7 +182,15 @@ impl Happening {
         "reflection",
         "burial",
         "arrival",
-        "answer",
+        "help",
+        "method",
+        "relief",
+        "imagined",
+        "lie",
+        "hearsay",
+        "visit",
+        "game",
+        "moved",
     ];
 
     pub fn kind(&self) -> &'static str {
@@ -161,6 +220,14 @@ impl Happening {
             Self::Burial => 18,
             Self::Arrival => 19,
             Self::Answer { .. } => 20,
+            Self::Method { .. } => 21,
+            Self::Relief { .. } => 22,
+            Self::Imagined(_) => 23,
+            Self::Lie { .. } => 24,
+            Self::Hearsay { .. } => 25,
+            Self::Visit { .. } => 26,
+            Self::Game { .. } => 27,
+            Self::Moved { .. } => 28,
         }
     }
 }

@@ -19,9 +19,10 @@ use super::environment::{Objects, Seat, await_visit};
 use super::housing::house;
 use super::perception::Percepts;
 use super::physis::{Physis, Reservoir};
+use super::players::found_cast;
 use super::population::VillagerParts;
 use super::rules::Rules;
-use super::status::{Belongings, Duties, Identity, Parents, Pile, Store, Stores};
+use super::status::{Belongings, Duties, Home, Identity, Parents, Pile, Store, StoreId, Stores};
 use crate::content::{Arises, Exertion, Id, RoleId, Scene, Seed, Tick};
 use crate::genetics::{Genome, Member, Person, family};
 use crate::settlement::{BuildingId, ObjectId, QuarterId};
@@ -40,18 +41,24 @@ pub(super) fn found(
     let mut villagers: Vec<VillagerParts> = Vec::new();
     for (index, quarter) in rules.settlement.quarters.iter().enumerate() {
         let people = quarter.residents.len();
-        let households = casting.quarter(scene, people, quarter.homes.len());
-        let households = house(&rules, QuarterId::new(index), households);
-        for (home, roles) in quarter.homes.clone().zip(households) {
+        let homes =
+            quarter.homes.start..quarter.homes.end - if index == 0 { scene.cast.houses } else { 0 };
+        let households = casting.quarter(scene, people, homes.len());
+        let households = house(&rules, QuarterId::new(index), homes.clone(), households);
+        for (home, roles) in homes.zip(households) {
             let first = villagers.len();
             for (&role, (person, parents)) in roles.iter().zip(breed(scene, first, &roles)) {
                 let id = VillagerId::new(villagers.len());
-                let store = if scene.site.shared_stores { stores.own.len() as u32 } else { id.0 };
+                let store = StoreId::new(if scene.site.shared_stores {
+                    stores.own.len()
+                } else {
+                    id.index()
+                });
                 let identity = Identity {
                     id,
                     role,
                     quarter: QuarterId::new(index),
-                    home: BuildingId::new(home),
+                    home: Home::House(BuildingId::new(home)),
                     store,
                     parents,
                     conception: conception(scene, id),
@@ -60,7 +67,6 @@ pub(super) fn found(
                 };
                 let presence = settle_in(&rules, &mut objects, &identity);
                 villagers.push(start_life(&rules, identity, presence, Tick(0)));
-                agenda.wake_soon(id);
             }
             let sharing = if scene.site.shared_stores { usize::MAX } else { 1 };
             stores.own.extend(
@@ -79,6 +85,8 @@ pub(super) fn found(
         }
         stores.common.push(granary);
     }
+    villagers.extend(found_cast(&rules, &mut objects, &mut stores));
+    villagers.iter().for_each(|one| agenda.wake_soon(one.identity.id));
     (0..rules.settlement.objects.len())
         .for_each(|object| await_visit(&rules, &mut agenda, ObjectId::new(object)));
     villagers
@@ -96,7 +104,7 @@ pub(super) fn side(scene: &Scene, id: VillagerId) -> f32 {
 pub(super) fn beds(
     rules: &Rules,
     quarter: QuarterId,
-    home: BuildingId,
+    home: Option<BuildingId>,
 ) -> impl Iterator<Item = ObjectId> {
     let scene = &rules.scene;
     (scene.objects.iter())
@@ -132,19 +140,24 @@ fn breed(scene: &Scene, first: usize, roles: &[RoleId]) -> Vec<(Person, Parents)
 }
 
 /// A run starts at midnight, so people start at a place to sleep if their home has one free.
-fn settle_in(rules: &Rules, objects: &mut Objects, who: &Identity) -> Presence {
-    let settlement = &rules.settlement;
-    let free = beds(rules, who.quarter, who.home).find_map(|object| {
+pub(super) fn settle_in(rules: &Rules, objects: &mut Objects, who: &Identity) -> Presence {
+    let (settlement, house) = (&rules.settlement, who.home.house());
+    let free = beds(rules, who.quarter, house).find_map(|object| {
         let slot = objects.holders(object).iter().position(Option::is_none)?;
         Some(Seat { object, slot: slot as u8 })
     });
-    match free {
-        Some(seat) => {
+    let slot = match (free, house) {
+        (Some(seat), _) => {
             objects.set_holder(seat, Some(who.id));
-            Presence::at(settlement.object(seat.object).slots[usize::from(seat.slot)], free)
+            settlement.object(seat.object).slots[usize::from(seat.slot)]
         }
-        None => Presence::at(settlement.hearth(who.quarter, who.home), None),
-    }
+        (None, Some(house)) => settlement.hearth(who.quarter, house),
+        (None, None) => settlement.doorstep(
+            who.quarter,
+            BuildingId::new(settlement.quarters[who.quarter.index()].homes.start),
+        ),
+    };
+    Presence::at(slot, free, house)
 }
 
 pub(super) fn start_life(
@@ -179,7 +192,7 @@ pub(super) fn start_life(
         feelings: Feelings::calm(scene, genome),
         temper: Temper::default(),
         beliefs: Beliefs::default(),
-        knowledge: Knowledge::at_start(rules, &identity, seed.named("skills")),
+        knowledge: Knowledge::at_start(rules, &identity, presence.via, seed.named("skills")),
         belongings: Belongings(Pile::empty(scene, &mut seed.stream(), now)),
         duties,
         intention: Intention::none(scene),

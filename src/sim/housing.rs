@@ -1,5 +1,7 @@
 //! Which household lives in which house: each trade as near to its work as the others allow.
 
+use std::ops::Range;
+
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 
@@ -11,8 +13,12 @@ use crate::settlement::{BuildingId, QuarterId};
 pub(super) fn house(
     rules: &Rules,
     quarter: QuarterId,
+    homes: Range<usize>,
     households: Vec<Vec<RoleId>>,
 ) -> Vec<Vec<RoleId>> {
+    if homes.is_empty() {
+        return households;
+    }
     let (scene, settlement) = (&rules.scene, &rules.settlement);
     // For each role, the objects where it does what no other role can.
     let workplaces = |role| -> Vec<_> {
@@ -23,7 +29,7 @@ pub(super) fn house(
         kinds.flat_map(|(kind, _)| settlement.shared(quarter, kind)).map(|&(_, at)| at).collect()
     };
     let workplaces: Vec<_> = scene.roles.ids().map(workplaces).collect();
-    let burdens = settlement.quarters[quarter.index()].homes.clone().map(|home| {
+    let burdens = homes.map(|home| {
         let from = settlement.hearth(quarter, BuildingId::new(home)).via;
         let burden = |role: &RoleId| {
             let places = &workplaces[role.index()];

@@ -11,6 +11,7 @@ mod casting;
 mod character;
 mod cognition;
 mod connector;
+mod director;
 mod edit;
 mod editing;
 mod emotion;
@@ -22,6 +23,7 @@ mod institution;
 mod newcomers;
 mod perception;
 mod physis;
+mod players;
 mod population;
 mod reading;
 mod rules;
@@ -31,6 +33,7 @@ mod snapshot;
 mod status;
 mod tally;
 mod villager;
+mod visitor;
 
 use std::sync::Arc;
 
@@ -39,14 +42,16 @@ use bevy_ecs::system::RunSystemOnce;
 
 pub use behaviour::{Goal, PassedOver, Selector, Step};
 pub use breeding::Breeding;
+pub use character::FELT;
 pub use cognition::{
     CostedPlan, CostedStep, Explanation, Obstacle, OffenceStage, Quantity, Rejection,
 };
 pub use edit::{Edit, EditError, NeedChange, StockChange, Who};
-pub use events::{Event, Happening, Refusal, Setback};
+pub use events::{Event, GameResult, Happening, Refusal, Setback};
 pub use newcomers::Newcomer;
 pub use reading::ObjectState;
 pub use snapshot::{Snapshot, State, StateHash};
+pub use status::Home;
 pub use tally::{RoleTally, Tally};
 pub use villager::{Body, Doing, NeedState, Villager};
 
@@ -63,6 +68,11 @@ use rules::Rules;
 ids! {
     /// Villagers count from 0, and keep their number when others die.
     VillagerId(u32);
+}
+
+impl VillagerId {
+    /// Stands for the visitor in what villagers feel and say. There is no villager of this number.
+    pub const VISITOR: Self = Self(u32::MAX);
 }
 
 /// One running village.
@@ -97,6 +107,8 @@ impl Simulation {
         let mut world = World::new();
         world.insert_resource(Objects::untouched(&rules));
         world.insert_resource(Tally::new(&rules));
+        world.insert_resource(visitor::Visitor::new(&rules.scene));
+        world.init_resource::<director::Played>();
         world.init_resource::<Agenda>();
         world.init_resource::<Connector>();
         world.init_resource::<EditLog>();
@@ -139,10 +151,14 @@ impl Simulation {
     pub fn advance_observing(&mut self, time: Tick, mut observe: impl FnMut(&Event)) {
         loop {
             self.world.resource_mut::<Journal>().drain(&mut observe);
-            if !self.world.resource_mut::<Agenda>().advance(time) {
+            let beat = self.next_beat().filter(|&beat| beat <= time);
+            if self.world.resource_mut::<Agenda>().advance(beat.unwrap_or(time)) {
+                self.schedule.run(&mut self.world);
+            } else if beat.is_some() {
+                self.play_beat();
+            } else {
                 break;
             }
-            self.schedule.run(&mut self.world);
         }
     }
 }

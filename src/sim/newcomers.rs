@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::actor::{Agent, Presence, Stage};
 use super::founding::{self, conception};
 use super::population::{self, Roster};
-use super::status::{Identity, Parents, Stores};
+use super::status::{Home, Identity, Parents, StoreId, Stores};
 use super::{Edit, EditError, Happening, NeedChange, Simulation, VillagerId, Who};
 use crate::content::{Id, RoleId, Seed};
 use crate::genetics::{ADULTHOOD, Genome, Person, Sex};
@@ -64,10 +64,12 @@ impl Simulation {
     fn vacancies(&self, quarter: QuarterId) -> impl Iterator<Item = (BuildingId, u32)> {
         let (scene, settlement) = (self.scene(), self.settlement());
         settlement.quarters[quarter.index()].homes.clone().map(BuildingId::new).map(move |home| {
-            let beds = founding::beds(self.rules(), quarter, home).map(|id| settlement.object(id));
+            let beds =
+                founding::beds(self.rules(), quarter, Some(home)).map(|id| settlement.object(id));
             let own = beds.filter(|bed| bed.position.surface.building() == Some(home));
             let room = scene.site.household.max(own.map(|bed| bed.slots.len() as u32).sum());
-            let living = self.residents(quarter).filter(|one| one.is_alive() && one.home() == home);
+            let living =
+                self.residents(quarter).filter(|one| one.is_alive() && one.lodging() == Some(home));
             (home, room.saturating_sub(living.count() as u32))
         })
     }
@@ -89,22 +91,23 @@ impl Simulation {
     }
 
     /// Into the emptiest of the `preferred` houses that has a bed, or else the emptiest of all.
-    fn take_in(&mut self, newcomer: Newcomer, quarter: QuarterId, preferred: &[BuildingId]) {
+    fn take_in(&mut self, newcomer: Newcomer, quarter: QuarterId, preferred: &[Home]) {
         let (rules, now) = (self.rules().clone(), self.now());
         let (id, Newcomer { person, role, parents, conception }) =
             (VillagerId::new(self.headcount()), newcomer);
-        let (home, _) = (self.vacancies(quarter).filter(|&(_, spare)| spare > 0))
-            .max_by_key(|&(home, spare)| (preferred.contains(&home), spare))
+        let (house, _) = (self.vacancies(quarter).filter(|&(_, spare)| spare > 0))
+            .max_by_key(|&(home, spare)| (preferred.contains(&Home::House(home)), spare))
             .expect("the edit was checked");
+        let home = Home::House(house);
         let mut housemates = self.residents(quarter).filter(|one| one.home() == home);
         let shared = housemates.next().filter(|_| rules.scene.site.shared_stores);
         let shared = shared.map(|one| one.identity().store);
         drop(housemates);
-        let store = shared.unwrap_or(self.world.resource::<Stores>().own.len() as u32);
+        let store = shared.unwrap_or(StoreId::new(self.world.resource::<Stores>().own.len()));
         let side = founding::side(&rules.scene, id);
         let identity =
             Identity { id, role, quarter, home, store, parents, conception, side, person };
-        let presence = Presence::at(rules.settlement.doorstep(quarter, home), None);
+        let presence = Presence::at(rules.settlement.doorstep(quarter, house), None, Some(house));
         let mut parts = [founding::start_life(&rules, identity, presence, now)];
         if shared.is_none() {
             let store = founding::provision(&rules, &mut parts, now);

@@ -8,16 +8,19 @@ use smallvec::SmallVec;
 
 use super::Happening;
 use super::actor::{Activity, Agent, AgentItem, Stage};
-use super::cognition::Belief;
-use super::connector::Message;
 use super::population::Roster;
 use super::rules::Chance;
 use super::sensor::Sighting;
-use crate::content::{Cue, CueId, Scene, Tick};
-use crate::settlement::ObjectId;
+use super::status::Identity;
+use crate::content::{Cue, CueId, Dimension, FactId, Scene, Tick};
+use crate::settlement::{ObjectId, Surface};
 
 /// How much of their usual chance of noticing is left to someone who is absorbed in a task.
 const ABSORBED: f32 = 0.6;
+/// The share of what is in plain sight that the most absent-minded miss, and the share of what
+/// others overlook that the most alert catch.
+const ABSENT: f32 = 0.85;
+const ALERT: f32 = 0.6;
 /// A cue this strong counts as present for `only_when` and `not_when`.
 const PRESENT: f32 = 0.3;
 
@@ -47,8 +50,8 @@ pub(super) fn perceive(mut agents: Query<Agent>, roster: Res<Roster>, mut stage:
     for turn in 0..stage.agenda.due().len() {
         let id = stage.agenda.due()[turn];
         let Some(mut agent) = roster.living(&mut agents, id) else { continue };
-        for message in stage.connector.inbox(id).collect::<SmallVec<[_; 2]>>() {
-            stage.hear(&mut agent, message);
+        for (turn, message) in stage.connector.inbox(id).enumerate().collect::<SmallVec<[_; 2]>>() {
+            stage.hear(&mut agent, message, turn);
         }
         stage.read_cues(&mut agent);
     }
@@ -56,7 +59,7 @@ pub(super) fn perceive(mut agents: Query<Agent>, roster: Res<Roster>, mut stage:
 
 impl Stage<'_> {
     /// Couplings are held at these values until the next wake-up.
-    fn read_cues(&self, agent: &mut AgentItem) {
+    pub(super) fn read_cues(&self, agent: &mut AgentItem) {
         let (scene, now) = (&self.rules.scene, self.now());
         let percepts = &mut *agent.percepts;
         for (id, cue) in scene.cues.iter() {
@@ -64,6 +67,7 @@ impl Stage<'_> {
                 Cue::Sun { .. } => self.rules.sun.cue(id, now),
                 Cue::Sight(fact) => f32::from(now < percepts.in_mind[fact.index()]),
                 Cue::Feeling(emotion) => agent.feelings.value(emotion, now),
+                Cue::Homeless => f32::from(agent.presence.lodging.is_none()),
             };
         }
         for (reservoir, (_, need)) in agent.physis.reservoirs.iter_mut().zip(scene.needs.iter()) {
@@ -73,44 +77,52 @@ impl Stage<'_> {
         }
     }
 
-    fn hear(&mut self, agent: &mut AgentItem, message: Message) {
-        let now = self.now();
-        match message {
-            Message::Invitation(_) => {}
-            Message::Directions(object) => agent.knowledge.learn(object),
-            Message::Rumour(object, until) => {
-                agent.beliefs.adopt(Belief::Empty(object), now, (until - now) as u32)
-            }
-            Message::Gossip { from, offence } => {
-                if offence.culprit != agent.identity.id && agent.beliefs.learn_of(offence, now) {
-                    self.emit(
-                        agent.identity,
-                        Happening::Gossip {
-                            norm: offence.norm,
-                            culprit: offence.culprit,
-                            from,
-                            stage: offence.stage,
-                        },
-                    );
-                }
-            }
+    /// Out of doors, the imaginative may see what is not there. Nobody else sees it.
+    pub(super) fn imagine(&mut self, agent: &mut AgentItem) {
+        let (who, position) = (agent.identity, agent.presence.position);
+        let fancy = who.dimensions().lack(Dimension::Realism);
+        if fancy == 0.0
+            || position.surface != Surface::Ground
+            || !agent.presence.is_awake(&self.rules.scene)
+        {
+            return;
+        }
+        let mut random = self.rules.random(Chance::Imagining, who.id, self.now());
+        let is_seen = |&&fact: &&FactId| {
+            random.random::<f32>() < fancy * fancy * self.rules.scene.facts[fact].imagined
+        };
+        if let Some(&fact) = self.rules.figments.iter().find(is_seen) {
+            self.emit(who, Happening::Imagined(fact));
+            let sighting =
+                Sighting { fact, quarter: who.quarter, position, actor: None, offence: None };
+            self.sensor.figments.push((who.id, sighting));
         }
     }
 
-    /// A fact is in plain sight, which does not mean that it is noticed. Returns whether it is, and
-    /// is news.
-    pub(super) fn notice(&mut self, witness: &mut AgentItem, sighting: Sighting) -> bool {
-        let (scene, now) = (self.rules.scene.clone(), self.now());
+    /// Whether someone has their wits about them, which only the absent-minded ever have not.
+    pub(super) fn heeds(&self, who: &Identity) -> bool {
+        let absence = ABSENT * who.dimensions().lack(Dimension::Alertness);
+        absence == 0.0
+            || self.rules.random(Chance::Heeding, who.id, self.now()).random::<f32>() >= absence
+    }
+
+    /// A fact is in plain sight, which does not mean that it is noticed.
+    pub(super) fn notices(&self, witness: &AgentItem, sighting: Sighting) -> bool {
+        let (scene, now) = (&self.rules.scene, self.now());
         let fact = &scene.facts[sighting.fact];
         let is_absorbed = matches!(witness.presence.activity, Activity::Performing { action, .. } if !scene.actions[action].pastime);
         let plain = fact.noticed * if is_absorbed { ABSORBED } else { 1.0 };
         let craving = fact.sharpened_by.map_or(0.0, |need| 1.0 - witness.physis.level(need, now));
         let mut random = self.rules.random(Chance::Noticing, witness.identity.id, now);
         random.advance(sighting.fact.0.into());
-        if random.random::<f32>() >= plain + (1.0 - plain) * craving {
-            return false;
-        }
+        let keenness = craving.max(ALERT * witness.identity.dimensions()[Dimension::Alertness]);
+        random.random::<f32>() < plain + (1.0 - plain) * keenness && self.heeds(witness.identity)
+    }
 
+    /// Takes in a sight. Returns whether it is news.
+    pub(super) fn take_in(&mut self, witness: &mut AgentItem, sighting: Sighting) -> bool {
+        let (scene, now) = (self.rules.scene.clone(), self.now());
+        let fact = &scene.facts[sighting.fact];
         let in_mind = &mut witness.percepts.in_mind[sighting.fact.index()];
         let is_new = std::mem::replace(in_mind, now + fact.seconds.into()) <= now;
         if let Some(offence) =

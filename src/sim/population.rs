@@ -13,9 +13,9 @@ use super::perception::Percepts;
 use super::physis::Physis;
 use super::rules::Rules;
 use super::sensor::Sensor;
-use super::status::{Belongings, Duties, Identity, Parents};
-use crate::content::{RoleId, TraitId};
-use crate::settlement::{BuildingId, QuarterId};
+use super::status::{Belongings, Duties, Home, Identity, Parents};
+use crate::content::{Personality, RoleId};
+use crate::settlement::QuarterId;
 
 /// Everything that one villager is.
 #[derive(Bundle, Clone, Serialize, Deserialize)]
@@ -38,6 +38,7 @@ pub(super) struct Roster {
     /// By villager id.
     entities: Vec<Entity>,
     profiles: Vec<Profile>,
+    visitor: Profile,
     /// The living and the dead, by quarter.
     residents: Vec<Vec<VillagerId>>,
     /// The living, by quarter and role, in id order.
@@ -78,6 +79,7 @@ impl Roster {
         Self {
             entities: Vec::new(),
             profiles: Vec::new(),
+            visitor: Profile::of_visitor(),
             residents: vec![Vec::new(); rules.settlement.quarters.len()],
             neighbours: vec![roles; rules.settlement.quarters.len()],
         }
@@ -99,16 +101,16 @@ impl Roster {
         self.entities[id.index()]
     }
 
-    pub fn home(&self, id: VillagerId) -> BuildingId {
+    pub fn home(&self, id: VillagerId) -> Home {
         self.profile(id).home
     }
 
     pub fn profile(&self, id: VillagerId) -> &Profile {
-        &self.profiles[id.index()]
+        if id == VillagerId::VISITOR { &self.visitor } else { &self.profiles[id.index()] }
     }
 
-    pub fn note_traits(&mut self, id: VillagerId, traits: &[TraitId]) {
-        self.profiles[id.index()].traits = traits.into();
+    pub fn note(&mut self, id: VillagerId, personality: &Personality) {
+        self.profiles[id.index()].note(personality);
     }
 
     pub fn residents(&self, quarter: QuarterId) -> &[VillagerId] {

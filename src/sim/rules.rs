@@ -9,7 +9,7 @@ use super::environment::Sun;
 use super::physis::Physis;
 use super::{Goal, SetupError, VillagerId};
 use crate::content::{
-    ItemId, NeedId, NormId, Obligation, Provisions, RoleId, Scene, Seed, Stream, Tick,
+    FactId, ItemId, NeedId, NormId, Obligation, Provisions, RoleId, Scene, Seed, Stream, Tick,
 };
 use crate::settlement::Settlement;
 
@@ -26,6 +26,8 @@ pub(super) struct Rules {
     /// Items that can wear out or spoil, each with its daily rate of wear, and whether it is
     /// food that spoils in the store.
     pub perishables: Vec<(ItemId, f32, bool)>,
+    /// Facts that the imaginative may see when they are not there.
+    pub figments: Vec<FactId>,
     chance: Seed,
 }
 
@@ -43,6 +45,12 @@ pub(super) enum Chance {
     Whim,
     Fancy,
     Botch,
+    Candour,
+    Doubt,
+    Imagining,
+    Heeding,
+    Reflecting,
+    Play,
 }
 
 impl Rules {
@@ -73,6 +81,7 @@ impl Rules {
             original: scene.clone(),
             sun: Arc::new(Sun::new(&scene)),
             perishables: perishables.collect(),
+            figments: scene.facts.ids().filter(|&fact| scene.facts[fact].imagined > 0.0).collect(),
             store_need,
             chance: scene.seed.named("chance"),
             scene,

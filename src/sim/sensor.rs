@@ -34,6 +34,8 @@ pub(super) struct Sensor {
     /// all is quicker than keeping a grid.
     areas: Vec<Option<Vec4>>,
     sightings: Vec<Sighting>,
+    /// Each with who alone sees it.
+    pub figments: Vec<(VillagerId, Sighting)>,
     pub acts: Vec<Act>,
 }
 
@@ -41,8 +43,7 @@ impl Sensor {
     pub fn track(&mut self, rules: &Rules, villager: VillagerId, presence: &Presence) {
         let spot = |position: &Position| Vec4::from((position.point, position.point));
         let area = match &presence.activity {
-            Activity::Dead | Activity::Buried { .. } => None,
-            Activity::Performing { action, .. } if rules.scene.actions[*action].asleep => None,
+            _ if !presence.is_awake(&rules.scene) => None,
             Activity::Walking { route, .. } => route
                 .points()
                 .iter()
@@ -94,25 +95,35 @@ pub(super) fn sense(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: St
         let Sighting { fact, quarter, position, actor, .. } = sighting;
         let range = stage.rules.scene.facts[fact].range;
         for id in witnesses(&agents, &roster, &stage, (quarter, position), range) {
-            let Some(mut witness) = roster.living(&mut agents, id).filter(|_| Some(id) != actor)
-            else {
-                continue;
-            };
-            if stage.notice(&mut witness, sighting) {
-                let (facts, doer) = (
-                    &stage.rules.scene.facts[fact].implies,
-                    actor.map_or(Other::Nobody, Other::Known),
-                );
-                let mind = agents.get(roster.entity(id)).expect("a villager");
-                let appraiser = Appraiser::new(&stage.rules, &roster, &mind, stage.now());
-                let own = appraiser.appraise(Deed { facts, doer, target: Other::Nobody });
-                stage.feel_sight(
-                    &mut agents.get_mut(roster.entity(id)).expect("a villager"),
-                    sighting,
-                    own,
-                );
+            let witness = roster.living(&mut agents, id).filter(|_| Some(id) != actor);
+            if witness.is_some_and(|witness| stage.notices(&witness, sighting)) {
+                see(&mut agents, &roster, &mut stage, id, sighting);
             }
         }
     }
+    while let Some((id, sighting)) = stage.sensor.figments.pop() {
+        see(&mut agents, &roster, &mut stage, id, sighting);
+    }
     feel_acts(&mut agents, &roster, &mut stage);
+}
+
+fn see(
+    agents: &mut Query<Agent>,
+    roster: &Roster,
+    stage: &mut Stage,
+    id: VillagerId,
+    sighting: Sighting,
+) {
+    if !roster.living(agents, id).is_some_and(|mut witness| stage.take_in(&mut witness, sighting)) {
+        return;
+    }
+    let facts = &stage.rules.scene.facts[sighting.fact].implies;
+    let deed = Deed {
+        facts,
+        doer: sighting.actor.map_or(Other::Nobody, Other::Known),
+        target: Other::Nobody,
+    };
+    let mind = agents.get(roster.entity(id)).expect("a villager");
+    let own = Appraiser::new(&stage.rules, roster, &mind, stage.now()).appraise(deed);
+    stage.feel_sight(&mut agents.get_mut(roster.entity(id)).expect("a villager"), sighting, own);
 }

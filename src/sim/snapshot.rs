@@ -10,12 +10,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::agenda::Agenda;
 use super::connector::Connector;
+use super::director::Played;
 use super::edit::EditLog;
 use super::environment::Objects;
 use super::institution::Sessions;
 use super::population::{self, VillagerParts};
 use super::rules::Rules;
 use super::status::Stores;
+use super::visitor::Visitor;
 use super::{SetupError, Simulation, Tally};
 use crate::content::Scene;
 
@@ -38,6 +40,8 @@ pub struct State {
     connector: Connector,
     tally: Tally,
     edits: EditLog,
+    visitor: Visitor,
+    played: Played,
 }
 
 /// Equal for two runs only if all their state is.
@@ -89,6 +93,8 @@ impl Simulation {
             objects: self.world.resource::<Objects>().clone(),
             connector: self.world.resource::<Connector>().clone(),
             tally: self.world.resource::<Tally>().clone(),
+            visitor: self.world.resource::<Visitor>().clone(),
+            played: self.world.resource::<Played>().clone(),
             edits: self.world.resource::<EditLog>().clone(),
         }
     }
@@ -114,6 +120,8 @@ impl Simulation {
         world.insert_resource(state.connector);
         world.insert_resource(state.tally);
         world.insert_resource(state.edits);
+        world.insert_resource(state.visitor);
+        world.insert_resource(state.played);
         let mut simulation = Self::assemble(world, rules);
         simulation
             .world

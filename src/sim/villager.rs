@@ -11,10 +11,11 @@ use super::emotion::Feelings;
 use super::institution::Sessions;
 use super::physis::Physis;
 use super::rules::Rules;
-use super::status::{Belongings, Duties, Identity, Parents, Stores};
+use super::status::{Belongings, Duties, Home, Identity, Parents, Stores};
 use super::{Goal, Step, VillagerId};
 use crate::content::{
-    ActionId, EmotionId, FactId, FounderId, Id, ItemId, NeedId, NormId, RoleId, SkillId, Tick,
+    ActionId, EmotionId, FactId, FounderId, GameId, Id, ItemId, NeedId, NormId, Personality,
+    Relation, RoleId, SkillId, Tick,
 };
 use crate::genetics::{Genome, Sex};
 use crate::settlement::{BuildingId, ObjectId, Position, QuarterId, Route};
@@ -111,8 +112,17 @@ impl<'a> Villager<'a> {
         self.identity().quarter
     }
 
-    pub fn home(&self) -> BuildingId {
+    pub fn home(&self) -> Home {
         self.identity().home
+    }
+
+    /// The house that they live in: their own, or one that has taken them in.
+    pub fn lodging(&self) -> Option<BuildingId> {
+        self.part::<Presence>().lodging
+    }
+
+    pub fn personality(&self) -> &'a Personality {
+        self.identity().personality()
     }
 
     pub fn genome(&self) -> &'a Genome {
@@ -224,9 +234,40 @@ impl<'a> Villager<'a> {
         self.part::<Feelings>().target(emotion)
     }
 
-    /// Those whom they remember meeting, each with a liking from -1 to 1.
-    pub fn bonds(&self) -> &'a [(VillagerId, f32)] {
+    /// With those whom they remember meeting or hearing of, the visitor included.
+    pub fn bonds(&self) -> &'a [(VillagerId, Relation)] {
         &self.part::<Temper>().bonds
+    }
+
+    pub fn relation(&self, other: VillagerId) -> Option<Relation> {
+        self.part::<Temper>().relation(other)
+    }
+
+    /// From -1 to 1: the lingering sum of what they have felt.
+    pub fn mood(&self) -> f32 {
+        self.part::<Temper>().mood(self.now)
+    }
+
+    /// Whether the visitor has taken them over.
+    pub fn is_held(&self) -> bool {
+        self.part::<Intention>().is_held
+    }
+
+    pub(super) fn is_in_meeting(&self) -> bool {
+        self.part::<Intention>().meeting.is_some_and(|meeting| meeting.is_present)
+    }
+
+    /// The game that they host, and the cells that have been claimed so far, in turn from theirs.
+    pub fn board(&self) -> Option<(GameId, &'a [u8])> {
+        let meeting =
+            self.part::<Intention>().meeting.filter(|meeting| meeting.host == self.id())?;
+        let moves = self.world.resource::<Sessions>().moves(meeting.session)?;
+        let Activity::Performing { action, since, until } = self.part::<Presence>().activity else {
+            return None;
+        };
+        // The last move stays in view for as long as each of the others.
+        let made = (self.now - since) * (moves.len() as u64 + 1) / (until? - since).max(1);
+        Some((self.rules.scene.actions[action].game?, &moves[..moves.len().min(made as usize)]))
     }
 
     /// What they have learnt to feel near some place, and the sight that taught them.

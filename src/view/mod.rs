@@ -17,6 +17,7 @@ mod looks;
 mod materials;
 mod mirror;
 mod noise;
+mod onlooker;
 pub mod people;
 mod picking;
 mod plants;
@@ -45,6 +46,7 @@ pub use camera::{
 };
 pub use loading::Loading;
 pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
+pub use onlooker::Onlooker;
 pub use picking::Pointed;
 pub use preferences::Preferences;
 pub use quality::{Adapter, Quality};

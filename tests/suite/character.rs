@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ubaid::content::{Id, MOST_TRAITS, Scene, Sex, Tick, TraitId};
+use ubaid::content::{Id, MOST_TRAITS, Personality, Scene, Sex, Tick, TraitId};
 use ubaid::run::Run;
 use ubaid::sim::{Doing, Edit, Event, Goal, Happening, Simulation, VillagerId};
 
@@ -17,13 +17,13 @@ fn ids(scene: &Scene, traits: &[&str]) -> Vec<TraitId> {
     traits.iter().map(|name| scene.traits.id(name).unwrap()).collect()
 }
 
-/// Gives each villager the traits for their number, and no others, and no goals.
+/// Gives each villager the traits for their number, and no others, and no other character.
 fn cast<'a>(mut simulation: Simulation, traits: impl Fn(u32) -> &'a [&'a str]) -> Simulation {
     for villager in (0..simulation.headcount()).map(VillagerId::new) {
         let traits = ids(simulation.scene(), traits(villager.0));
-        simulation.edit(Edit::Traits { villager, traits }).unwrap();
         let priorities = vec![0.0; simulation.scene().goals.len()];
-        simulation.edit(Edit::Priorities { villager, priorities }).unwrap();
+        let personality = Personality { traits, priorities, ..Personality::default() };
+        simulation.edit(Edit::Personality { villager, personality }).unwrap();
     }
     simulation
 }
@@ -67,14 +67,14 @@ fn a_personality_is_a_few_compatible_traits_and_they_run_in_families() {
     let (mut kinds, mut seen) = (BTreeSet::new(), BTreeSet::<TraitId>::new());
     let (mut with_parent, mut with_other) = (0, 0);
     for one in simulation.villagers() {
-        let traits = one.genome().traits();
+        let traits = &one.personality().traits;
         assert!((1..=MOST_TRAITS).contains(&traits.len()));
-        assert_eq!(scene.genetics.traits.objection(traits), None);
+        assert_eq!(scene.genetics.temperaments.traits.objection(traits), None);
         kinds.insert(BTreeSet::from_iter(traits));
         seen.extend(traits);
         let Some([mother, _]) = one.parents() else { continue };
         let shared = |id| {
-            let theirs = simulation.villager(id).unwrap().genome().traits();
+            let theirs = &simulation.villager(id).unwrap().personality().traits;
             traits.iter().filter(|own| theirs.contains(own)).count()
         };
         with_parent += shared(mother);
@@ -193,7 +193,9 @@ fn which_traits_cannot_go_together_follows_from_their_rules() {
     let more =
         r#"traits: {"meek": (rules: [(when: ["insult(me, x)", "elder(x)"], feel: "shame")])}"#;
     let scene = village_with(more).unwrap();
-    let clash = |pair: [&str; 2]| scene.genetics.traits.objection(&ids(&scene, &pair)).is_some();
+    let clash = |pair: [&str; 2]| {
+        scene.genetics.temperaments.traits.objection(&ids(&scene, &pair)).is_some()
+    };
     assert!(clash(["open", "closed"]) && clash(["good_humoured", "humourless"]));
     assert!(clash(["meek", "mean_spirited"]));
     assert!(!clash(["meek", "mean_to_women"]) && !clash(["mean_spirited", "mean_to_women"]));
@@ -201,7 +203,9 @@ fn which_traits_cannot_go_together_follows_from_their_rules() {
     let mut simulation = Simulation::new(scene).unwrap();
     let (before, traits) =
         (simulation.state_hash(), ids(simulation.scene(), &["shy", "extroverted"]));
-    let refusal = simulation.edit(Edit::Traits { villager: VillagerId(0), traits }).unwrap_err();
+    let personality = Personality { traits, ..simulation.scene().genetics.temperaments.bland() };
+    let refusal =
+        simulation.edit(Edit::Personality { villager: VillagerId(0), personality }).unwrap_err();
     assert!(refusal.to_string().contains("`shy` and `extroverted` are incompatible"));
     assert_eq!(simulation.state_hash(), before);
 }
@@ -230,7 +234,7 @@ fn someone_who_meets_a_boar_is_anxious_at_that_place_afterwards() {
 fn the_sympathetic_foresee_that_an_insult_will_hurt() {
     let hearers = |pity: f32| {
         let more = format!(
-            r#"traits: {{
+            r#"facts: {{"meanness": (suits: None)}}, traits: {{
             "soft": (rules: [
                 (when: ["insult(me, x)"], feel: "enjoyment", strength: 0.7),
                 (when: ["meanness(me, x)", "will_feel(x, upset)"], feel: "pity", strength: {pity}),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ubaid::content::{HOUR, Id};
+use ubaid::content::{HOUR, Id, Personality};
 use ubaid::sim::{Edit, Event, Happening, NeedChange, Setback, Simulation, VillagerId, Who};
 
 use crate::support::{change, days, events_until, finished, need, village};
@@ -11,21 +11,21 @@ const HELPERS: [&str; 4] = ["altruist", "normative", "selfish", "spiteful"];
 /// So that people often want a hand.
 const UNTIDY: &str = "needs.order.drain=1";
 
-/// Makes each villager the purest of the kind for their number, with no traits.
+/// Makes each villager the purest of the kind for their number, with no other character.
 fn cast(mut simulation: Simulation, helper: impl Fn(usize) -> &'static str) -> Simulation {
     for number in 0..simulation.headcount() {
         let (villager, clusters) =
-            (VillagerId::new(number), &simulation.scene().genetics.helpers.clusters);
+            (VillagerId::new(number), &simulation.scene().genetics.temperaments.helpers.clusters);
         let priorities = clusters[clusters.id(helper(number)).unwrap()].clone();
-        simulation.edit(Edit::Priorities { villager, priorities }).unwrap();
-        simulation.edit(Edit::Traits { villager, traits: Vec::new() }).unwrap();
+        let personality = Personality { priorities, ..Personality::default() };
+        simulation.edit(Edit::Personality { villager, personality }).unwrap();
     }
     simulation
 }
 
 fn helper_of(simulation: &Simulation, id: VillagerId) -> &str {
-    let helpers = &simulation.scene().genetics.helpers;
-    let nearest = helpers.nearest(simulation.villager(id).unwrap().genome().priorities());
+    let helpers = &simulation.scene().genetics.temperaments.helpers;
+    let nearest = helpers.nearest(&simulation.villager(id).unwrap().personality().priorities);
     helpers.clusters.name(nearest.unwrap())
 }
 
@@ -59,12 +59,14 @@ fn tally<'a>(
 #[test]
 fn each_kind_answers_in_its_own_way_and_swapping_them_swaps_the_answers() {
     for shift in 0..2 {
-        let mut simulation = cast(village(&[UNTIDY]), |number| HELPERS[(number + shift) % 4]);
+        // Goals alone: no grudge or bad mood sways an answer.
+        let mut simulation = cast(village(&[UNTIDY, "facts.meanness.suits=None"]), |number| {
+            HELPERS[(number + shift) % 4]
+        });
         let events = events_until(&mut simulation, days(3));
         let count = tally(&simulation, &events);
-        let answers = |helper| {
-            ["help", "name_a_price", "false_promise", "refuse"].map(|what| count(helper, what))
-        };
+        let answers =
+            |helper| ["given", "bargained", "deceived", "refused"].map(|what| count(helper, what));
         let all = HELPERS.map(answers);
         assert!(matches!(all[0], [(10..), 0, 0, 0]), "{all:?}");
         assert!(matches!(all[1], [(10..), 0, 0, 0]), "{all:?}");
@@ -73,7 +75,7 @@ fn each_kind_answers_in_its_own_way_and_swapping_them_swaps_the_answers() {
         assert_eq!(count("spiteful", "give_help"), 0);
         // The altruist drops work that the normative would finish.
         let [altruist, normative] = ["altruist", "normative"]
-            .map(|helper| count(helper, "help") as f32 / count(helper, "asked") as f32);
+            .map(|helper| count(helper, "given") as f32 / count(helper, "asked") as f32);
         assert!(altruist > normative, "{altruist} against {normative}");
     }
 }
@@ -89,7 +91,7 @@ fn a_price_is_paid_and_a_false_promise_is_waited_for_and_remembered() {
                 let is_promise = |earlier: &Event| {
                     earlier.villager == liar
                         && event.time - earlier.time <= 14 * 60
-                        && matches!(earlier.what, Happening::Answer { answer, asker } if asker == event.villager && scene.answers.name(answer) == "false_promise")
+                        && matches!(earlier.what, Happening::Answer { answer, asker } if asker == event.villager && scene.answers.name(answer) == "deceived")
                 };
                 promises += usize::from(events[..index].iter().rev().take(2000).any(is_promise));
             }
@@ -112,7 +114,7 @@ fn a_price_is_paid_and_a_false_promise_is_waited_for_and_remembered() {
         let bonds = simulation.villagers().flat_map(|one| one.bonds());
         bonds
             .filter(|bond| helper_of(&simulation, bond.0) == helper)
-            .map(|bond| bond.1)
+            .map(|bond| bond.1.attraction)
             .sum::<f32>()
     };
     assert!(standing("spiteful") < 0.0 && standing("altruist") > 0.0);
@@ -162,7 +164,7 @@ fn in_a_month_every_answer_is_given_and_altruists_help_three_times_as_often_as_t
     let mut simulation = village(&[]);
     let events = events_until(&mut simulation, days(30));
     let count = tally(&simulation, &events);
-    for answer in simulation.scene().answers.names() {
+    for answer in ["given", "bargained", "deceived", "refused"] {
         assert!(HELPERS.iter().any(|helper| count(helper, answer) > 0), "{answer}");
     }
     let rate = |helper| count(helper, "give_help") as f32 / count(helper, "asked") as f32;
@@ -173,6 +175,9 @@ fn in_a_month_every_answer_is_given_and_altruists_help_three_times_as_often_as_t
 fn priorities_out_of_range_or_of_the_wrong_number_are_refused() {
     let mut simulation = village(&["population=6"]);
     for priorities in [vec![0.5; 5], vec![1.5; 6], vec![f32::NAN; 6]] {
-        assert!(simulation.edit(Edit::Priorities { villager: VillagerId(0), priorities }).is_err());
+        let personality = Personality { priorities, ..Personality::default() };
+        assert!(
+            simulation.edit(Edit::Personality { villager: VillagerId(0), personality }).is_err()
+        );
     }
 }

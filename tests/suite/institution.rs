@@ -73,7 +73,7 @@ fn without_a_price_the_same_norm_cannot_be_broken_even_to_live() {
 
 #[test]
 fn an_unwitnessed_theft_costs_no_reputation() {
-    let mut simulation = village(&[&FAMINE[..], &["facts.theft.range=4"]].concat());
+    let mut simulation = village(&[&FAMINE[..], &["facts.theft.range=8"]].concat());
     let events = events_until(&mut simulation, days(1));
     let thieves: BTreeSet<_> =
         thefts(simulation.scene(), &events).map(|theft| theft.villager).collect();

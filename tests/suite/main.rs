@@ -7,6 +7,7 @@ mod buildings;
 mod character;
 mod command_line;
 mod determinism;
+mod dimensions;
 #[cfg(feature = "view")]
 mod drawing;
 mod edits;
@@ -28,6 +29,7 @@ mod settlement;
 mod site_plans;
 mod site_shape;
 mod site_sweep;
+mod stories;
 mod support;
 #[cfg(feature = "view")]
 mod things;
@@ -35,5 +37,6 @@ mod things;
 mod tours;
 mod trade;
 mod village;
+mod visitor;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;

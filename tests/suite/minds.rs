@@ -80,7 +80,7 @@ fn food_in_sight_sharpens_hunger() {
         count
     };
     assert!(hungry_above_the_mark(&[]) > 10);
-    assert_eq!(hungry_above_the_mark(&["facts.food.range=0"]), 0);
+    assert_eq!(hungry_above_the_mark(&["facts.food.range=0", "facts.food.imagined=0"]), 0);
 }
 
 #[test]
@@ -309,7 +309,8 @@ fn skill_grows_with_practice_and_speeds_up_work() {
         if scene.roles.name(villager.role()) == "shepherd" {
             assert!(
                 villager.skill(herding) > before + 0.2
-                    && times[times.len() - 1] < *times.iter().max().unwrap() * 9 / 10
+                    && times[times.len() - 1] < *times.iter().max().unwrap() * 9 / 10,
+"{before} to {}: {times:?}", villager.skill(herding)
             );
         } else {
             assert_eq!(villager.skill(herding), before);

@@ -42,8 +42,11 @@ fn extreme(scene: &Scene, number: u64) -> Likeness {
         .iter()
         .map(|(_, gene)| if random.random() { gene.low } else { gene.high });
     Likeness {
-        genome: serde_json::from_value(serde_json::json!([ends.collect::<Vec<_>>(), [], []]))
-            .unwrap(),
+        genome: serde_json::from_value(serde_json::json!([
+            ends.collect::<Vec<_>>(),
+            ubaid::content::Personality::default()
+        ]))
+        .unwrap(),
         sex: if number.is_multiple_of(2) { Sex::Female } else { Sex::Male },
         age: [0, 4, 13, 30, 74, 120][number as usize / 2 % 6],
         role: None,

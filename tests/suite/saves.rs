@@ -4,7 +4,9 @@ use std::fs;
 
 use rand::RngExt;
 use serde_json::Value;
-use ubaid::content::{self, Crossover, DAY, HOUR, Id, IncidentId, NormId, Scene, Seed, Tick};
+use ubaid::content::{
+    self, Brief, Crossover, DAY, HOUR, Id, IncidentId, NormId, Relation, Scene, Seed, Tick,
+};
 use ubaid::report::{narrate, search};
 use ubaid::run::{Run, files};
 use ubaid::settlement::QuarterId;
@@ -30,12 +32,30 @@ fn any_edit(simulation: &Simulation, random: &mut content::Stream) -> Edit {
     let mut pick = |count: usize| random.random_range(0..count as u32) as usize;
     let (role, one) = (roles[pick(roles.len())], VillagerId::new(pick(simulation.headcount())));
     let kind = scene.objects.id(["field", "flock", "fishing_spot"][pick(3)]).unwrap();
-    match pick(11) {
-        10 => Edit::Priorities {
+    let other = VillagerId::new(pick(simulation.headcount()));
+    match pick(15) {
+        14 => Edit::Hold { villager: one, is_held: pick(2) == 0 },
+        13 => Edit::Direct {
             villager: one,
-            priorities: scene.genetics.helpers.clusters[Id::new(pick(4))].clone(),
+            brief: Brief::Action(Id::new(pick(scene.actions.len()))),
+            with: Some(other).filter(|_| pick(2) == 0),
         },
-        9 => Edit::Traits { villager: one, traits: vec![Id::new(pick(scene.traits.len()))] },
+        12 | 11 => {
+            let from = simulation.villager(one).unwrap().body(simulation.now().0 as f64).position;
+            Edit::Deed { deed: Id::new(pick(scene.visitor.deeds.len())), villager: one, from }
+        }
+        10 => Edit::Relation {
+            villager: one,
+            other,
+            relation: Relation { attraction: -share, status: share },
+        },
+        9 => {
+            let ready = &scene.genetics.temperaments.ready_made;
+            Edit::Personality {
+                villager: one,
+                personality: ready[Id::new(pick(ready.len()))].clone(),
+            }
+        }
         0 => Edit::Stock {
             kind,
             change: [StockChange::Level(share), StockChange::Regrowth(90.0 * share)][pick(2)],

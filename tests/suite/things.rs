@@ -98,7 +98,7 @@ fn a_store_room_follows_its_own_household_alone() {
     let before = shown(&simulation);
     let shepherd = simulation.scene().roles.id("shepherd").unwrap();
     let owner = simulation.villagers().find(|who| who.role() == shepherd).unwrap();
-    let (owner, home) = (owner.id(), owner.home());
+    let (owner, home) = (owner.id(), owner.lodging().unwrap());
     set_stores(&mut simulation, Who::Villager(owner), 1.0);
     for ((&store, before), after) in stores.iter().zip(before).zip(shown(&simulation)) {
         let surface = simulation.settlement().object(store).position.surface;

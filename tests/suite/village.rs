@@ -298,7 +298,7 @@ fn no_two_households_would_both_be_nearer_their_work_for_swapping_houses() {
         };
         let homes = |role: &str| -> Vec<_> {
             let workers = simulation.villagers().filter(|one| scene.roles.name(one.role()) == role);
-            workers.map(|one| one.home()).collect()
+            workers.filter_map(|one| one.home().house()).collect()
         };
         for fisher in homes("fisher") {
             for shepherd in homes("shepherd") {

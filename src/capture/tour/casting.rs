@@ -1,10 +1,13 @@
 //! Whom a shot follows, and when they are worth following.
 
-use super::Subject;
+use std::collections::VecDeque;
+
+use super::{Subject, Tour};
 use crate::{
     content::{ActionId, HOUR, MINUTE, RoleId, Scene, Tick},
+    run::{Highlight, highlights},
     settlement::{QuarterId, Surface},
-    sim::{Doing, Simulation, Villager, VillagerId},
+    sim::{Doing, Happening, Simulation, Villager, VillagerId},
     view::first_moment,
 };
 
@@ -55,15 +58,34 @@ fn deed(one: &Villager, now: Tick) -> Option<(ActionId, Tick)> {
 #[derive(Default)]
 pub struct Casting {
     pub subject: Option<VillagerId>,
+    /// What the subject is shown for, in a highlight.
+    pub moment: Option<Happening>,
     shown: Vec<ActionId>,
+    /// Those that are still to come, once they have been looked for.
+    highlights: Option<VecDeque<Highlight>>,
 }
 
 impl Casting {
+    /// When the next highlight starts. The first asking finds them all, by running ahead.
+    pub fn next_highlight(&mut self, tour: &Tour, village: &Simulation) -> Option<Tick> {
+        let coming = self.highlights.get_or_insert_with(|| {
+            let lengths = || {
+                tour.shots
+                    .iter()
+                    .filter(|shot| shot.is_of_highlight())
+                    .map(|shot| shot.seconds * shot.speed)
+            };
+            let longest = lengths().fold(0.0, f32::max) * village.scene().compression;
+            highlights(village, lengths().count(), longest as u64 + 1).into()
+        });
+        coming.front().map(|next| next.time)
+    }
+
     /// The best of those who fit, and whether they are doing what is wanted, and something new.
     fn choose(&self, subject: Subject, village: &Simulation) -> Option<(VillagerId, bool)> {
         let (scene, now) = (village.scene(), village.now());
         let (one, role) = match subject {
-            Subject::Same => (self.subject, None),
+            Subject::Same | Subject::Highlight => (self.subject, None),
             Subject::Villager(id) => (Some(id), None),
             Subject::Role(role) => (None, Some(role)),
             Subject::Crafter(rank) => (None, crafts(scene).nth(rank)),
@@ -102,6 +124,13 @@ impl Casting {
     }
 
     pub fn cast(&mut self, subject: Subject, village: &Simulation) {
+        let next = self
+            .highlights
+            .as_mut()
+            .filter(|_| subject == Subject::Highlight)
+            .and_then(VecDeque::pop_front);
+        (self.subject, self.moment) =
+            next.map_or((self.subject, None), |next| (Some(next.villager), Some(next.what)));
         self.subject = self.choose(subject, village).map(|best| best.0);
         let one = self.subject.and_then(|id| village.villager(id));
         self.shown.extend(one.and_then(|one| deed(&one, village.now())).map(|deed| deed.0));

@@ -7,7 +7,7 @@ use super::{Camera, Shot, Tour, Tweak, casting::Casting, path, titles};
 use crate::{
     content::{DAY, HOUR, Tick},
     run::Run,
-    sim::{Edit, VillagerId, Who},
+    sim::{Edit, Happening, VillagerId, Who},
     view::{
         Notice, Outlook, Pace, Playback, Pose, Rig, Selection, Steering, ViewSystems, Village,
         Visitor, is_resettled,
@@ -111,6 +111,11 @@ impl Director {
         self.show.as_ref().is_some_and(|show| show.manner != Manner::Filmed)
     }
 
+    /// What the subject of the shot on screen is shown for.
+    pub fn moment(&self) -> Option<&Happening> {
+        self.show.as_ref()?.casting.moment.as_ref()
+    }
+
     /// The shot on screen, and the seconds into it.
     pub fn shot(&self) -> Option<(&Shot, f32)> {
         let show = self.show.as_ref().filter(|show| show.stage == Stage::Rolling)?;
@@ -208,9 +213,10 @@ impl Show {
         Stage::Skipping(moment.filter(|&moment| moment - now < DAY - JUST_PASSED).unwrap_or(now))
     }
 
-    fn best_moment(&self, set: &Set) -> Tick {
+    fn best_moment(&mut self, set: &Set) -> Tick {
         let (shot, village) = (&self.tour.shots[self.index], &set.village.simulation);
         let moment = match &shot.camera {
+            _ if shot.is_of_highlight() => self.casting.next_highlight(&self.tour, village),
             _ if !shot.waits => None,
             Camera::View(view) => view.as_ref().map(|view| view.moment(village)),
             &Camera::Follow(subject) | &Camera::Eyes(subject) => {

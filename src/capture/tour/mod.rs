@@ -42,6 +42,8 @@ pub struct Shot {
     pub fly: f32,
     pub title: String,
     pub caption: String,
+    /// What people say is shown in bubbles.
+    pub has_speech: bool,
     /// In order of time.
     pub tweaks: Vec<Tweak>,
 }
@@ -71,6 +73,8 @@ pub enum Subject {
     /// Someone at the work of the scene's first craft, or second, and so on from 0.
     Crafter(usize),
     Trader,
+    /// Whoever makes the next of the day's best moments, of which there are as many as such shots.
+    Highlight,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +87,10 @@ pub struct Tweak {
 }
 
 impl Shot {
+    fn is_of_highlight(&self) -> bool {
+        matches!(self.camera, Camera::Follow(Subject::Highlight) | Camera::Eyes(Subject::Highlight))
+    }
+
     pub fn new(seconds: f32, camera: Camera) -> Self {
         Self {
             seconds,
@@ -94,6 +102,7 @@ impl Shot {
             fly: 0.0,
             title: String::new(),
             caption: String::new(),
+            has_speech: false,
             tweaks: Vec::new(),
         }
     }

@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use super::{Camera, FASTEST, LONGEST_SECONDS, Shot, Subject, Tour, Tweak, casting};
 use crate::{
-    content::{Fields, MAX_DRAIN, MAX_STOCK, SceneError, TimeOfDay, Value, read_document, unknown},
+    content::{Fields, MAX_DRAIN, MAX_STOCK, SceneError, Value, read_document, unknown},
     sim::{Edit, NeedChange, Simulation, StockChange, VillagerId, Who},
     view::{Pose, Viewpoint},
 };
@@ -28,7 +28,7 @@ impl Tour {
         read_document(name, built_in, |f| {
             let written = f.required("shots");
             let shots = written.list().filter_map(|shot| shot.record(|f| read_shot(f, village)));
-            let tour = Self { shots: shots.collect(), at: read_time(f.optional("at")) };
+            let tour = Self { shots: shots.collect(), at: f.optional("at").time_of_day() };
             if written.all_sound() && !(0.01..=LONGEST_SECONDS.into()).contains(&tour.seconds()) {
                 written.reject(format!(
                     "a tour has a shot, and lasts at most {LONGEST_SECONDS} seconds"
@@ -74,10 +74,6 @@ impl Tour {
     }
 }
 
-fn read_time(value: Value) -> Option<TimeOfDay> {
-    value.name()?.parse().map_err(|cause| value.reject(cause)).ok()
-}
-
 /// `None` for an optional shot of something that this village lacks.
 fn read_shot(f: &mut Fields, village: &Simulation) -> Option<Shot> {
     let written = f.optional("camera");
@@ -87,13 +83,14 @@ fn read_shot(f: &mut Fields, village: &Simulation) -> Option<Shot> {
         f.optional("tweaks").list().filter_map(|tweak| read_tweak(tweak, seconds, village));
     let mut shot = Shot {
         tweaks: tweaks.collect(),
-        at: read_time(f.optional("at")),
+        at: f.optional("at").time_of_day(),
         waits: f.optional("wait").flag(),
         speed: f.optional("speed").number_or(1.0, 0.0..=FASTEST),
-        until: read_time(f.optional("until")),
+        until: f.optional("until").time_of_day(),
         fly: f.optional("fly").number(0.0..=seconds),
         title: f.optional("title").text(),
         caption: f.optional("caption").text(),
+        has_speech: f.optional("speech").flag(),
         ..Shot::new(seconds, camera)
     };
     shot.tweaks.sort_by(|a, b| a.after.total_cmp(&b.after));
@@ -151,6 +148,7 @@ fn read_subject(value: Value, village: &Simulation) -> Option<Subject> {
         ("Role", &|f| f.required("name").id_in(&village.scene().roles, "role").map(Subject::Role)),
         ("Crafter", &|f| Some(Subject::Crafter(f.required("craft").whole(0..=1000)))),
         ("Trader", &|_| Some(Subject::Trader)),
+        ("Highlight", &|_| Some(Subject::Highlight)),
     ]);
     subject.flatten()
 }

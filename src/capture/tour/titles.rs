@@ -8,8 +8,9 @@ use bevy_egui::{
 
 use super::Director;
 use crate::{
-    report::{narrate, spoken},
-    view::{Selection, Village},
+    report::{narrate, recount, spoken},
+    sim::Happening,
+    view::{Onlooker, Selection, Village, Visitor},
 };
 
 /// Seconds over which a title comes and goes.
@@ -19,20 +20,29 @@ const INK: Color32 = Color32::from_rgb(246, 236, 212);
 pub fn write(
     mut contexts: EguiContexts,
     (director, village, selection): (Res<Director>, Res<Village>, Res<Selection>),
+    (onlooker, visitor): (Onlooker, Res<Visitor>),
 ) -> Result {
     let Some((shot, elapsed)) = director.shot() else { return Ok(()) };
     let context = contexts.ctx_mut()?;
     let mut painter =
         context.layer_painter(egui::LayerId::new(egui::Order::Foreground, "titles".into()));
     let (screen, simulation) = (context.content_rect(), &village.simulation);
-    // The panel says what it leaves free.
-    let free = context
-        .data(|data| data.get_temp(egui::Id::new(super::super::FREE_AREA)))
-        .unwrap_or(screen);
+    // The panel says what it leaves free, and shows speech itself.
+    let free = context.data(|data| data.get_temp(egui::Id::new(super::super::FREE_AREA)));
+    if shot.has_speech && free.is_none() {
+        onlooker.paint_speech(context, &village, &visitor, (screen.height() / 36.0).max(11.0));
+    }
+    let free = free.unwrap_or(screen);
+    // A deed that is under way is told with its reason and its partner.
+    let moment = director
+        .moment()
+        .filter(|what| !matches!(what, Happening::Action(_)))
+        .and_then(|what| recount(simulation, what));
     let filled = |words: &str| {
         let words = words.replace("{time}", &simulation.now().time_of_day().to_string());
         selection.0.and_then(|id| simulation.villager(id)).map_or(words.clone(), |one| {
-            (words.replace("{doing}", &narrate(simulation, one)))
+            (words.replace("{moment}", moment.as_deref().unwrap_or("{doing}")))
+                .replace("{doing}", &narrate(simulation, one))
                 .replace("{role}", &spoken(simulation.scene().roles.name(one.role())))
                 .replace("{name}", one.name())
         })

@@ -1,119 +1,108 @@
-//! The chosen villager's traits and goals, which can be changed, and whom they like.
+//! The chosen villager's mood, personality and relations, all but the first of which can be changed.
 
-use bevy_egui::egui::{ComboBox, Ui};
+use bevy_egui::egui::{CollapsingHeader, ComboBox, Ui};
 
+use super::personality;
 use crate::{
-    content::{MOST_TRAITS, Scene},
+    content::{Relation, Scale},
     panel::{
-        Desk, theme,
-        widgets::{aside, bar, button, heading, mark, slider, toggle},
+        Desk, encounter,
+        widgets::{aside, button_if, heading, mark, slider},
     },
-    report::{capitalised, spoken},
-    sim::{Edit, VillagerId},
+    report::{capitalised, name_of, spoken},
+    sim::{Edit, Simulation, Villager, VillagerId},
 };
 
-/// The strongest likings and dislikings that are shown.
-const BONDS_SHOWN: usize = 8;
-
-pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) {
-    if super::guessing::show(ui, desk, id) {
+pub fn show(ui: &mut Ui, desk: &mut Desk, villager: VillagerId) {
+    if super::guessing::show(ui, desk, villager) {
         return;
     }
     let simulation = &desk.village.simulation;
-    let (Some(one), scene) = (simulation.villager(id), simulation.scene()) else { return };
-    if scene.traits.is_empty() && scene.goals.is_empty() {
-        return aside(ui, "This scene has no traits or goals.");
-    }
-    heading(ui, "Traits");
-    let (present, name) = (one.genome().traits(), |id| capitalised(&spoken(scene.traits.name(id))));
-    let mut traits = present.to_vec();
-    for &id in present {
-        ui.horizontal(|ui| {
-            if button(ui, "−", "Take it away") {
-                traits.retain(|&other| other != id);
-            }
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                ui.label(name(id));
-                aside(ui, &scene.traits[id].about);
-            });
-        });
-    }
-    if present.len() < MOST_TRAITS {
-        let list = ComboBox::from_id_salt("traits")
-            .selected_text("Add a trait")
-            .width(200.0)
-            .show_ui(ui, |ui| {
-                let mut others: Vec<_> =
-                    scene.traits.ids().filter(|id| !present.contains(id)).collect();
-                others.sort_by_key(|&id| scene.traits.name(id));
-                for id in others {
-                    let objection = scene.genetics.traits.objection(&[present, &[id]].concat());
-                    let option = ui.add_enabled(
-                        objection.is_none(),
-                        bevy_egui::egui::Button::selectable(false, name(id)),
-                    );
-                    let option = option.on_hover_text(&scene.traits[id].about);
-                    if option.on_disabled_hover_text(objection.unwrap_or_default()).clicked() {
-                        traits.push(id);
-                    }
-                }
-            });
-        mark("Add a trait", list.response);
-    }
+    let (Some(one), scene) = (simulation.villager(villager), simulation.scene()) else { return };
+    let mut is_taken = false;
+    ui.horizontal(|ui| {
+        is_taken = button_if(
+            ui,
+            one.is_alive() && !one.is_held(),
+            "Take them over",
+            "Choose what they do, until you let go",
+        );
+        ui.label(format!(
+            "Mood: {} ({:+.2})",
+            Scale::Mood.words().end(one.mood()).unwrap_or("even"),
+            one.mood()
+        ));
+    });
     for (emotion, cause) in one.haunts() {
         let (emotion, cause) =
             (spoken(scene.emotions.name(emotion)), spoken(scene.facts.name(cause)));
         ui.label(format!("Feels {emotion} near where they saw the {cause}."));
     }
-
-    let priorities = goals(ui, scene, one.genome().priorities());
-
-    let mut bonds: Vec<_> = one.bonds().iter().filter(|bond| bond.1 != 0.0).collect();
-    bonds.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    if !bonds.is_empty() {
-        heading(ui, "Likes and dislikes");
+    let personality = Some(personality::show(ui, scene, one.personality()))
+        .filter(|new| new != one.personality());
+    let bond = relations(ui, simulation, one);
+    let edits = [
+        personality.map(|personality| Edit::Personality { villager, personality }),
+        bond.map(|(other, relation)| Edit::Relation { villager, other, relation }),
+    ];
+    for edit in edits.into_iter().flatten() {
+        desk.edit(edit);
     }
-    for &(other, liking) in bonds.into_iter().take(BONDS_SHOWN) {
-        let (colour, word) =
-            if liking > 0.0 { (theme::REED, "likes") } else { (theme::EMBER, "dislikes") };
-        bar(
-            ui,
-            simulation.villager(other).map_or("", |other| other.name()),
-            liking.abs(),
-            colour,
-            word,
-        );
-    }
-    if traits != present {
-        desk.edit(Edit::Traits { villager: id, traits });
-    }
-    if let Some(priorities) = priorities {
-        desk.edit(Edit::Priorities { villager: id, priorities });
+    if is_taken {
+        encounter::take_over(desk, villager);
     }
 }
 
-/// The new priorities, if they are changed.
-fn goals(ui: &mut Ui, scene: &Scene, present: &[f32]) -> Option<Vec<f32>> {
-    if scene.goals.is_empty() {
-        return None;
-    }
-    heading(ui, "Goals");
-    let (helpers, mut priorities) = (&scene.genetics.helpers, present.to_vec());
-    ui.horizontal_wrapped(|ui| {
-        for (id, cluster) in helpers.clusters.iter() {
-            let name = capitalised(&spoken(helpers.clusters.name(id)));
-            if toggle(ui, helpers.nearest(present) == Some(id), &name).clicked() {
-                priorities.clone_from(cluster);
-            }
-        }
+/// A bond that has been changed or added.
+fn relations(
+    ui: &mut Ui,
+    simulation: &Simulation,
+    one: Villager,
+) -> Option<(VillagerId, Relation)> {
+    heading(ui, "Relations");
+    aside(ui, "Each is their side alone. Open one to change it.");
+    let (mut bonds, mut changed) = (one.bonds().to_vec(), None);
+    // By name, so that none moves as it is changed.
+    bonds.sort_by_key(|&(other, _)| {
+        (other != VillagerId::VISITOR, name_of(simulation, other), other)
     });
-    for ((id, about), priority) in scene.goals.iter().zip(&mut priorities) {
-        let name = spoken(scene.goals.name(id));
-        let row =
-            ui.scope(|ui| slider(ui, &name, *priority, 0.0..=1.0, |value| format!("{value:.2}")));
-        row.response.on_hover_text(about);
-        *priority = row.inner.unwrap_or(*priority);
+    for (other, relation) in bonds {
+        let ends = [(Scale::Attraction, relation.attraction), (Scale::Status, relation.status)];
+        let words = ends.into_iter().filter_map(|(scale, value)| scale.words().end(value));
+        let title = words.fold(capitalised(name_of(simulation, other)), |title, word| {
+            format!("{title}, {word}")
+        });
+        let row = CollapsingHeader::new(title).id_salt(other).show(ui, |ui| {
+            let [attraction, status] = ends.map(|(scale, value)| {
+                slider(ui, scale.words().name, value, -1.0..=1.0, |value| format!("{value:+.2}"))
+            });
+            if attraction.or(status).is_some() {
+                let (attraction, status) =
+                    (attraction.unwrap_or(relation.attraction), status.unwrap_or(relation.status));
+                changed = Some((other, Relation { attraction, status }));
+            }
+        });
+        mark("relation", row.header_response);
     }
-    (priorities != present).then_some(priorities)
+    let list = ComboBox::from_id_salt("relations")
+        .selected_text("Add a relation")
+        .width(200.0)
+        .show_ui(ui, |ui| {
+            let others = simulation
+                .residents(one.quarter())
+                .filter(|other| other.is_alive() && other.id() != one.id());
+            let mut unknown: Vec<_> = others
+                .map(|other| other.id())
+                .chain([VillagerId::VISITOR])
+                .filter(|&id| one.relation(id).is_none())
+                .collect();
+            unknown.sort_by_key(|&id| (id != VillagerId::VISITOR, name_of(simulation, id)));
+            for other in unknown {
+                if ui.selectable_label(false, capitalised(name_of(simulation, other))).clicked() {
+                    changed = Some((other, Relation::default()));
+                }
+            }
+        });
+    mark("Add a relation", list.response);
+    changed
 }

@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::{ComboBox, Ui};
 
+use super::personality;
 use crate::{
-    content::Id,
     genetics::{ADULTHOOD, Sex},
     panel::{
         Desk, Page,
@@ -71,9 +71,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         desk.state.drafts.brood += u32::from(button(ui, "Show others", ""));
         aside(ui, "Click a child to drop them in.");
     });
-    if chosen.is_some_and(|number| desk.edit(Edit::Birth { parents, number })) {
+    personality::show_draft(ui, desk);
+    if chosen
+        .and_then(|number| personality::drop_in(desk, Edit::Birth { parents, number }))
+        .is_some()
+    {
         desk.state.drafts.brood += 1;
-        desk.visit(VillagerId::new(desk.village.simulation.headcount() - 1));
         desk.state.page = Page::Life;
     }
 }

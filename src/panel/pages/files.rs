@@ -45,10 +45,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         aside(ui, "Nothing can be saved or opened here.");
     }
     let simulation = &desk.village.simulation;
-    if !simulation.edit_log().is_empty() {
+    if desk.village.changes().next().is_some() {
         heading(ui, "Changes so far");
     }
-    for (time, edit) in simulation.edit_log().iter().rev().take(MOST_LISTED) {
+    for (_, (time, edit)) in desk.village.changes().rev().take(MOST_LISTED) {
         aside(
             ui,
             format!("{}: {}", capitalised(&time.to_string()), describe_edit(simulation, edit)),

@@ -28,9 +28,11 @@ fn clues(desk: &Desk, id: VillagerId) -> Vec<String> {
     let simulation = &desk.village.simulation;
     let is_telling = |what: &Happening| match what {
         Happening::Action(step) => {
-            simulation.scene().character.opportunities.contains(&step.action)
+            let (scene, action) = (simulation.scene(), &simulation.scene().actions[step.action]);
+            scene.character.opportunities.contains(&step.action)
+                && action.states.iter().any(|&fact| !scene.facts[fact].serves.is_empty())
         }
-        _ => matches!(what, Happening::Answer { .. }),
+        _ => matches!(what, Happening::Answer { .. } | Happening::Visit { .. }),
     };
     let telling = desk.village.chronicle.diary(id).filter(|entry| is_telling(&entry.what));
     telling.filter_map(|entry| recount(simulation, &entry.what)).collect()
@@ -39,7 +41,7 @@ fn clues(desk: &Desk, id: VillagerId) -> Vec<String> {
 /// A button that starts a round, with a grown-up who has given something away if there is one.
 pub fn offer(ui: &mut Ui, desk: &mut Desk, label: &str) {
     let simulation = &desk.village.simulation;
-    if simulation.scene().genetics.helpers.clusters.is_empty()
+    if simulation.scene().genetics.temperaments.helpers.clusters.is_empty()
         || !button(ui, label, "Watch someone, and say what kind of person they are")
     {
         return;
@@ -68,9 +70,9 @@ pub fn offer(ui: &mut Ui, desk: &mut Desk, label: &str) {
 /// Returns whether this villager's character is still a secret.
 pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) -> bool {
     let (scene, game) = (desk.village.simulation.scene().clone(), &desk.state.drafts.game);
-    let helpers = &scene.genetics.helpers;
+    let helpers = &scene.genetics.temperaments.helpers;
     let one = desk.village.simulation.villager(id).filter(|_| game.subject == Some(id));
-    let Some(truth) = one.and_then(|one| helpers.nearest(one.genome().priorities())) else {
+    let Some(truth) = one.and_then(|one| helpers.nearest(&one.personality().priorities)) else {
         return false;
     };
     let name = |id| spoken(helpers.clusters.name(id));
@@ -83,7 +85,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) -> bool {
     heading(ui, "What kind of person is this?");
     aside(
         ui,
-        "Watch for as long as you like; a higher speed helps. What they give away is listed here.",
+        "Watch for as long as you like; a higher speed helps, and so does asking them for help. What they give away is listed here.",
     );
     for clue in clues(desk, id) {
         ui.label(capitalised(&clue));

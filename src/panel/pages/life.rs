@@ -3,13 +3,12 @@
 use bevy_egui::egui::{Label, RichText, Ui};
 
 use crate::{
-    content::{ItemId, Scene},
     genetics::Sex,
     panel::{
         Desk, theme,
         widgets::{aside, button, heading},
     },
-    report::{capitalised, recount, spoken},
+    report::{capitalised, list_goods, recount, spoken},
     sim::{Simulation, Villager, VillagerId},
 };
 
@@ -37,8 +36,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) {
     });
 
     heading(ui, "Belongings");
-    ui.label(format!("Carries {}.", list(scene, one.carried())));
-    ui.label(format!("Has in store {}.", list(scene, one.stored())));
+    ui.label(format!("Carries {}.", list_goods(scene, one.carried())));
+    ui.label(format!("Has in store {}.", list_goods(scene, one.stored())));
     for (norm, deadline) in one.duties() {
         ui.label(format!("Owes {} by {deadline}.", spoken(scene.norms.name(norm))));
     }
@@ -88,10 +87,4 @@ fn kinship(simulation: &Simulation, one: Villager, other: Villager) -> Option<&'
         ["of the house"; 2]
     };
     Some(words[usize::from(other.sex() == Sex::Male)])
-}
-
-fn list(scene: &Scene, goods: impl Iterator<Item = (ItemId, u32)>) -> String {
-    let named: Vec<_> =
-        goods.map(|(item, count)| format!("{} ×{count}", spoken(scene.items.name(item)))).collect();
-    if named.is_empty() { "nothing".into() } else { named.join(", ") }
 }

@@ -7,7 +7,7 @@ use crate::{
         Desk, charts, overlay, theme,
         widgets::{aside, bar, heading, mark},
     },
-    report::{Reasons, spoken},
+    report::{Reasons, name_of, spoken},
     sim::{Goal, Simulation, Villager, VillagerId},
 };
 
@@ -41,10 +41,10 @@ pub fn show(ui: &mut Ui, desk: &Desk, id: VillagerId) {
     heading(ui, &format!("Feelings: {}", overlay::mood(desk, one).2));
     let scene = simulation.scene();
     for (emotion, rules) in scene.emotions.iter().filter(|&(id, _)| one.feeling(id) > FAINT) {
-        let toward = one.feeling_toward(emotion).and_then(|id| simulation.villager(id));
+        let toward = one.feeling_toward(emotion).map(|id| name_of(simulation, id));
         let colour = if rules.valence > 0.0 { theme::REED } else { theme::EMBER };
         let name = spoken(scene.emotions.name(emotion));
-        bar(ui, &name, one.feeling(emotion), colour, toward.map_or("", |other| other.name()));
+        bar(ui, &name, one.feeling(emotion), colour, toward.unwrap_or_default());
     }
 }
 

@@ -9,6 +9,7 @@ mod founders;
 mod guessing;
 mod life;
 mod mind;
+mod personality;
 mod plots;
 mod settings;
 mod villager;
@@ -28,7 +29,7 @@ use super::{
 };
 use crate::{
     capture::Tour,
-    content::RoleId,
+    content::{Personality, RoleId},
     report::spoken,
     sim::{VillagerId, Who},
 };
@@ -76,6 +77,7 @@ pub struct Drafts {
     founders: Option<founders::Draft>,
     parents: [Option<VillagerId>; 2],
     brood: u32,
+    newcomer: Option<Personality>,
     tour: Tour,
     is_cut: bool,
     saves: files::Listing,

@@ -2,15 +2,16 @@
 
 use bevy_egui::egui::Ui;
 
+use super::personality;
 use crate::{
-    content::{Force, Id, MAX_STOCK, Norm, Scene},
+    content::{Force, MAX_STOCK, Norm, Scene},
     panel::{
         Desk, feed,
         widgets::{aside, button, button_if, heading, mark, slider},
     },
     report::{capitalised, spoken},
     run::Story,
-    sim::{Edit, StockChange, VillagerId},
+    sim::{Edit, StockChange},
 };
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -35,15 +36,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         for (role, _) in scene.peopled_roles() {
             let label = format!("+ {}", spoken(scene.roles.name(role)));
             if button_if(ui, spare > 0, &label, "")
-                && desk.edit(Edit::Arrival { quarter, role, count: 1 })
+                && personality::drop_in(desk, Edit::Arrival { quarter, role, count: 1 }).is_some()
             {
-                let (id, page) =
-                    (VillagerId::new(desk.village.simulation.headcount() - 1), desk.state.page);
-                desk.visit(id);
-                desk.stay_on(page);
+                desk.stay_on(desk.state.page);
             }
         }
     });
+
+    personality::show_draft(ui, desk);
 
     if !scene.norms.is_empty() {
         heading(ui, "Norms in force");

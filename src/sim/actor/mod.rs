@@ -33,7 +33,12 @@ pub(super) fn conclude(mut agents: Query<Agent>, roster: Res<Roster>, mut stage:
         // What someone does in a meeting is for its protocol to end.
         if !meeting.is_some_and(|meeting| meeting.is_present) && stage.is_over(&agent) {
             match agent.presence.activity {
-                Activity::Performing { .. } => stage.finish_action(&mut agent, &[]),
+                // A gesture to the visitor is no step of the plan.
+                Activity::Performing { action, .. }
+                    if agent.intention.step().is_some_and(|step| step.action == action) =>
+                {
+                    stage.finish_action(&mut agent, &[])
+                }
                 _ => stage.halt(&mut agent),
             }
         }
@@ -70,6 +75,7 @@ impl Stage<'_> {
         for (goal, cause) in thwarted {
             self.put_off(agent, goal, cause);
         }
+        let failed = std::mem::take(&mut agent.intention.broken_off).first().copied();
         let accepted = if let Order::Adopt { meeting, .. } = order { meeting } else { None };
         self.answer_invitations(agent, &answers, |invitation| {
             let reason = refused.iter().find(|&&(host, _)| host == invitation.host);
@@ -82,14 +88,16 @@ impl Stage<'_> {
                 self.abandon_plan(agent);
                 agent.intention.goal = None;
             }
-            Order::Adopt { goal, strength, steps, meeting } => {
+            Order::Adopt { goal, strength, steps, meeting, is_mended } => {
                 self.abandon_plan(agent);
                 if goal != Goal::Pastime
                     && (agent.intention.goal != Some(goal) || meeting.is_some())
                 {
                     self.emit(agent.identity, Happening::Goal(goal));
                 }
-                if !matches!(goal, Goal::Pastime | Goal::Emotion(_)) {
+                if let Some(failed) = failed.filter(|_| is_mended) {
+                    self.emit(agent.identity, Happening::Method { failed, step: steps[0] });
+                } else if !matches!(goal, Goal::Pastime | Goal::Emotion(_)) {
                     self.emit(agent.identity, Happening::Plan { goal, steps: steps.clone() });
                 }
                 match goal {
@@ -125,16 +133,21 @@ impl Stage<'_> {
                 .filter(|duty| duty.norm == norm)
                 .for_each(|duty| duty.retry = retry),
             Goal::Pleasure(_) => agent.temper.restless_at = retry,
+            Goal::Directed(_) => agent.intention.put_off_direction(self.now()),
             _ => {}
         }
         self.emit(agent.identity, Happening::PlanFailed { goal, cause: Setback::NoPlan(cause) });
     }
 
-    pub(super) fn set_alarm(&mut self, agent: &AgentItem) {
+    pub(in crate::sim) fn set_alarm(&mut self, agent: &AgentItem) {
         let (now, id) = (self.now(), agent.identity.id);
         let activity = &agent.presence.activity;
-        let asleep = matches!(*activity, Activity::Performing { action, .. } if self.rules.scene.actions[action].asleep);
-        let review = now + if asleep { SLEEPING_REVIEW } else { WAKING_REVIEW };
+        let review = now
+            + if agent.presence.is_awake(&self.rules.scene) {
+                WAKING_REVIEW
+            } else {
+                SLEEPING_REVIEW
+            };
         let hosted = agent.intention.meeting.filter(|meeting| meeting.host == id);
         let timeout = hosted.and_then(|meeting| self.sessions.timeout(meeting.session));
         let retries = agent
@@ -142,7 +155,8 @@ impl Stage<'_> {
             .retry
             .iter()
             .copied()
-            .chain(agent.duties.0.iter().map(|duty| duty.deadline));
+            .chain(agent.duties.0.iter().map(|duty| duty.deadline))
+            .chain(agent.intention.directions.first().map(|direction| direction.retry));
         let reasons = [activity.end(), agent.physis.next_crossing(now), timeout]
             .into_iter()
             .flatten()

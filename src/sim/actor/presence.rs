@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{ActionId, Tick};
-use crate::settlement::{Position, QuarterId, Route, Slot, Waypoint};
+use crate::content::{ActionId, Scene, Tick};
+use crate::settlement::{BuildingId, Position, QuarterId, Route, Slot, Waypoint};
 use crate::sim::Step;
 use crate::sim::environment::Seat;
 use crate::sim::rules::Rules;
@@ -19,6 +19,8 @@ pub(in crate::sim) struct Presence {
     pub via: Waypoint,
     /// The slot that they occupy, or are walking to.
     pub seat: Option<Seat>,
+    /// The house whose beds and mats they may use: their own, or one that has taken them in.
+    pub lodging: Option<BuildingId>,
     pub activity: Activity,
     /// An interrupted step, with the seconds of it that are left.
     pub unfinished: Option<(Step, u32)>,
@@ -59,12 +61,13 @@ impl Activity {
 }
 
 impl Presence {
-    pub fn at(slot: Slot, seat: Option<Seat>) -> Self {
+    pub fn at(slot: Slot, seat: Option<Seat>, lodging: Option<BuildingId>) -> Self {
         Self {
             position: slot.position,
             facing: slot.facing,
             via: slot.via,
             seat,
+            lodging,
             activity: Activity::Standing,
             unfinished: None,
         }
@@ -72,6 +75,11 @@ impl Presence {
 
     pub fn is_alive(&self) -> bool {
         !matches!(self.activity, Activity::Dead | Activity::Buried { .. })
+    }
+
+    pub fn is_awake(&self, scene: &Scene) -> bool {
+        self.is_alive()
+            && !matches!(self.activity, Activity::Performing { action, .. } if scene.actions[action].asleep)
     }
 
     /// Position, facing and metres walked at a time that may fall between ticks.

@@ -2,12 +2,11 @@
 
 use glam::Vec2;
 
-use super::{AgentItem, Stage};
+use super::{AgentItem, Presence, Stage};
 use crate::content::Layout;
 use crate::settlement::ObjectId;
 use crate::sim::Setback;
 use crate::sim::environment::Seat;
-use crate::sim::status::Identity;
 
 impl Stage<'_> {
     /// Gives up the slot that the villager holds, and reserves another if there is one.
@@ -38,7 +37,7 @@ impl Stage<'_> {
     }
 
     /// Whether every venue that `object` is part of can take this many more.
-    pub fn has_room(&self, who: &Identity, object: ObjectId, more: usize) -> bool {
+    pub fn has_room(&self, who: &Presence, object: ObjectId, more: usize) -> bool {
         let settlement = &self.rules.settlement;
         let mut venues = self
             .rules
@@ -47,10 +46,9 @@ impl Stage<'_> {
             .iter()
             .filter(|(_, venue)| venue.objects.contains(&settlement.object(object).kind));
         venues.all(|(_, venue)| {
-            let objects = venue
-                .objects
-                .iter()
-                .flat_map(|&kind| settlement.usable(who.quarter, who.home, kind));
+            let objects = venue.objects.iter().flat_map(|&kind| {
+                settlement.usable(settlement.object(object).quarter, who.lodging, kind)
+            });
             objects.flat_map(|&(object, _)| self.objects.holders(object)).flatten().count() + more
                 <= venue.capacity.into()
         })
@@ -86,7 +84,7 @@ impl Stage<'_> {
                 .map(|(_, seat)| seat)
         };
         held.or_else(nearest)
-            .filter(|_| self.has_room(agent.identity, object, newcomers))
+            .filter(|_| self.has_room(&agent.presence, object, newcomers))
             .ok_or(Setback::Crowded(object))
     }
 }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::{Activity, AgentItem, Stage};
-use crate::content::{ActionId, MINUTE, SkillId, Tick};
+use crate::content::{ActionId, Dimension, MINUTE, SkillId, Tick};
 use crate::sim::character::Statement;
 use crate::sim::cognition::Belief;
 use crate::sim::environment::Seat;
@@ -15,6 +15,9 @@ const CROWD_MEMORY: u32 = 10 * MINUTE as u32;
 
 /// The share of their work that comes out badly, though it still yields its goods.
 const BOTCHED_BY_A_NOVICE: f32 = 0.25;
+
+/// The share by which the greatest optimist is sooner in trying again what has failed.
+const HOPE: f32 = 0.6;
 
 impl Stage<'_> {
     /// Sets someone who is standing between steps on to the next thing.
@@ -91,7 +94,13 @@ impl Stage<'_> {
             .map(|(_, left)| left);
         Ok((!open_ended).then(|| {
             now + left
-                .unwrap_or_else(|| agent.knowledge.seconds_for(&self.rules.scene, action))
+                .unwrap_or_else(|| {
+                    agent.knowledge.seconds_for(
+                        &self.rules.scene,
+                        action,
+                        &agent.identity.person.genome,
+                    )
+                })
                 .into()
         }))
     }
@@ -102,6 +111,11 @@ impl Stage<'_> {
         if asleep {
             self.reflect(agent);
         }
+        // They may have turned to the visitor.
+        if let Some(seat) = agent.presence.seat {
+            agent.presence.facing =
+                self.rules.settlement.object(seat.object).slots[usize::from(seat.slot)].facing;
+        }
         self.set_activity(
             agent,
             Activity::Performing { action: step.action, since: self.now(), until },
@@ -109,6 +123,7 @@ impl Stage<'_> {
         self.emit(agent.identity, Happening::Action(step));
         self.show(agent, shows, None);
         self.remember_place(agent);
+        self.imagine(agent);
     }
 
     /// Whether the present walk or action has run its course.
@@ -134,6 +149,10 @@ impl Stage<'_> {
 
         let (scene, who, now) = (&self.rules.scene, agent.identity, self.agenda.now);
         let action = &scene.actions[step.action];
+        if matches!(agent.intention.goal, Some(Goal::Directed(brief)) if brief.is_met_by(step.action, action))
+        {
+            agent.intention.end_direction();
+        }
         agent.belongings.apply(action, self.stores.pile_mut(who, action.store));
         agent.knowledge.practise(scene, action, &who.person.genome);
         for &(need, amount) in &action.restores {
@@ -157,13 +176,16 @@ impl Stage<'_> {
         self.state(agent, self.outcome(agent, step.action), partners);
     }
 
-    /// Skilled work that states anything may be botched, the more often the less the skill.
+    /// Skilled work that states anything may be botched, the more often the less the skill and care.
     fn outcome(&self, agent: &AgentItem, id: ActionId) -> Statement {
         let (scene, action) = (&self.rules.scene, &self.rules.scene.actions[id]);
         let is_botched = |skill: SkillId| {
             let roll: f32 =
                 self.rules.random(Chance::Botch, agent.identity.id, self.now()).random();
-            roll < BOTCHED_BY_A_NOVICE * (1.0 - agent.knowledge.skills[skill.index()])
+            let carelessness = agent.identity.dimensions().factor(Dimension::Diligence, -1.0);
+            roll < BOTCHED_BY_A_NOVICE
+                * carelessness
+                * (1.0 - agent.knowledge.skills[skill.index()])
         };
         let botch = scene
             .character
@@ -233,7 +255,8 @@ impl Stage<'_> {
             Setback::NoPlan(_) | Setback::Missing(_) | Setback::StoreFull => None,
         };
         if let Some((belief, seconds)) = lesson {
-            agent.beliefs.adopt(belief, self.now(), seconds);
+            let gloom = agent.identity.dimensions().factor(Dimension::Optimism, -HOPE);
+            agent.beliefs.adopt(belief, self.now(), (seconds as f32 * gloom) as u32);
         }
         if let Setback::Exhausted(object) | Setback::Crowded(object) = cause {
             agent.knowledge.note_setback(object);
@@ -243,6 +266,16 @@ impl Stage<'_> {
         }
         if let Some(fact) = self.rules.scene.character.setback {
             self.state(agent, Statement::Fact(fact), &[]);
+        }
+        let intention = &mut *agent.intention;
+        match intention.goal {
+            Some(Goal::Directed(_)) => intention.put_off_direction(self.now()),
+            Some(Goal::Need(_) | Goal::Duty(_))
+                if lesson.is_some() && self.rules.scene.behaviour.tries_other_methods =>
+            {
+                intention.broken_off = intention.steps[intention.next.into()..].into();
+            }
+            _ => {}
         }
         self.abandon_plan(agent);
     }

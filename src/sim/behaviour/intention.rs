@@ -3,7 +3,9 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{ActionId, EmotionId, NeedId, NormId, ProtocolId, Scene, Tick};
+use crate::content::{
+    ActionId, Brief, EmotionId, HOUR, MINUTE, NeedId, NormId, ProtocolId, Scene, Tick,
+};
 use crate::settlement::ObjectId;
 use crate::sim::VillagerId;
 use crate::sim::cognition::Steps;
@@ -21,6 +23,8 @@ pub enum Goal {
     Meeting(ActionId),
     /// To do this, for the feeling that it will bring.
     Pleasure(ActionId),
+    /// To follow a direction, of the script or the visitor.
+    Directed(Brief),
     /// No motive can be served.
     Pastime,
 }
@@ -34,6 +38,7 @@ impl Goal {
             Self::Duty(norm) => scene.norms.name(norm),
             Self::Meeting(_) => "request",
             Self::Pleasure(_) => "pleasure",
+            Self::Directed(_) => "direction",
             Self::Pastime => "pastime",
         }
     }
@@ -59,6 +64,25 @@ pub(in crate::sim) struct Meeting {
     pub is_present: bool,
 }
 
+/// Seconds between tries at a direction, and after which it is given up.
+const DIRECTION_RETRY: u64 = 5 * MINUTE;
+const DIRECTION_LASTS: u64 = 3 * HOUR;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(in crate::sim) struct Direction {
+    pub brief: Brief,
+    /// With none, any partner is the actor's own choice.
+    pub with: Option<VillagerId>,
+    given: Tick,
+    pub retry: Tick,
+}
+
+impl Direction {
+    pub fn new(brief: Brief, with: Option<VillagerId>, now: Tick) -> Self {
+        Self { brief, with, given: now, retry: now }
+    }
+}
+
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(in crate::sim) struct Intention {
     /// Outlasts a plan: a goal may take several.
@@ -72,12 +96,65 @@ pub(in crate::sim) struct Intention {
     pub meeting: Option<Meeting>,
     /// For each need, when it may next be planned for.
     pub retry: Box<[Tick]>,
+    /// What was left of a plan that has just failed, until the next decision.
+    pub broken_off: Steps,
+    /// The first is the one being followed.
+    pub directions: Vec<Direction>,
+    /// The visitor has taken them over, and they do nothing unbidden.
+    pub is_held: bool,
 }
 
 impl Intention {
     pub fn none(scene: &Scene) -> Self {
         let retry = vec![Tick(0); scene.needs.len()].into();
-        Self { goal: None, strength: 0.0, steps: Steps::new(), next: 0, meeting: None, retry }
+        Self {
+            goal: None,
+            strength: 0.0,
+            steps: Steps::new(),
+            next: 0,
+            meeting: None,
+            retry,
+            broken_off: Steps::new(),
+            directions: Vec::new(),
+            is_held: false,
+        }
+    }
+
+    /// Whom they have been told to do an action with.
+    pub fn directed_partner(&self, scene: &Scene, action: ActionId) -> Option<VillagerId> {
+        self.directions
+            .first()
+            .filter(|direction| direction.brief.is_met_by(action, &scene.actions[action]))?
+            .with
+    }
+
+    /// It has been followed.
+    pub fn end_direction(&mut self) {
+        if self.goal.take_if(|goal| matches!(goal, Goal::Directed(_))).is_some() {
+            self.directions.remove(0);
+        }
+    }
+
+    /// It was put off, but was turned down for good.
+    pub fn drop_direction(&mut self, now: Tick) {
+        if self.directions.first().is_some_and(|direction| now < direction.retry) {
+            self.directions.remove(0);
+        }
+    }
+
+    /// It cannot be followed just now.
+    pub fn put_off_direction(&mut self, now: Tick) {
+        self.goal.take_if(|goal| matches!(goal, Goal::Directed(_)));
+        let Some(direction) = self.directions.first_mut() else { return };
+        direction.retry = now + DIRECTION_RETRY;
+        if now - direction.given >= DIRECTION_LASTS {
+            self.directions.remove(0);
+        }
+    }
+
+    pub fn forget_directions(&mut self) {
+        self.directions.clear();
+        self.goal = None;
     }
 
     pub fn step(&self) -> Option<Step> {

@@ -9,8 +9,8 @@ mod thinker;
 use bevy_ecs::prelude::*;
 use rayon::prelude::*;
 
+pub(super) use intention::{Direction, Intention, Meeting};
 pub use intention::{Goal, Step};
-pub(super) use intention::{Intention, Meeting};
 pub use picker::Selector;
 pub use selection::PassedOver;
 pub(super) use selection::{Decision, Order};

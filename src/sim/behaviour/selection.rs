@@ -3,11 +3,18 @@
 use smallvec::SmallVec;
 
 use super::{Goal, Meeting, Selector};
-use crate::content::{AnswerId, NeedId, Tick};
+use crate::content::{AnswerId, Dimension, NeedId, Tick};
 use crate::planner::NoPlan;
 use crate::sim::actor::Activity;
 use crate::sim::cognition::{Deliberation, Steps};
 use crate::sim::{Refusal, VillagerId};
+
+/// By how much the most thoughtful hold more to a plan, as a power of everyone's commitment; and
+/// the share by which an emotion moves them less.
+const STEADINESS: f32 = 0.7;
+const RESTRAINT: f32 = 0.5;
+/// The share by which the most confident are less drawn by an invitation.
+const AUTONOMY: f32 = 0.5;
 
 #[derive(Default)]
 pub(in crate::sim) struct Decision {
@@ -30,6 +37,8 @@ pub(in crate::sim) enum Order {
         strength: f32,
         steps: Steps,
         meeting: Option<Meeting>,
+        /// It is the plan that has just failed, with another method for one step.
+        is_mended: bool,
     },
     /// There is nothing to do, and nowhere to pass the time.
     Stop,
@@ -55,7 +64,9 @@ impl Deliberation<'_, '_, '_> {
             .ids()
             .map(move |need| (Goal::Need(need), agent.physis.intensity(scene, need, now)));
         let emotions = scene.emotions.ids().map(move |emotion| {
-            (Goal::Emotion(emotion), agent.feelings.intensity(scene, emotion, now))
+            let rashness =
+                agent.identity.dimensions().factor(Dimension::Thoughtfulness, -RESTRAINT);
+            (Goal::Emotion(emotion), rashness * agent.feelings.intensity(scene, emotion, now))
         });
         let genome = &agent.identity.person.genome;
         let duties = agent
@@ -66,7 +77,27 @@ impl Deliberation<'_, '_, '_> {
             .chain(emotions)
             .chain(duties)
             .chain(self.whim())
-            .filter(|&(_, intensity)| intensity > 0.0)
+            .chain(
+                agent
+                    .intention
+                    .directions
+                    .first()
+                    .map(|direction| (Goal::Directed(direction.brief), scene.character.obedience)),
+            )
+            .filter(move |&(goal, intensity)| {
+                intensity > 0.0
+                    && (!agent.intention.is_held
+                        || matches!(goal, Goal::Directed(_))
+                        || self.is_dying_for(goal))
+            })
+    }
+
+    fn is_dying_for(&self, goal: Goal) -> bool {
+        matches!(goal, Goal::Need(need) if self.is_vital(need) && self.agent.physis.level(need, self.now) == 0.0)
+    }
+
+    fn is_vital(&self, need: NeedId) -> bool {
+        self.rules.scene.needs[need].fatal_after_days.is_some()
     }
 
     /// The intensity of an invitation: its appeal, and the strongest need that it would serve.
@@ -91,7 +122,15 @@ impl Deliberation<'_, '_, '_> {
         let served = scene.needs.ids().filter(|&need| repertoire.serves(need, invitation.action));
         let strongest =
             served.map(|need| agent.physis.intensity(scene, need, self.now)).fold(0.0, f32::max);
-        Ok(scene.protocols[invitation.protocol].appeal + strongest + self.inclination(invitation))
+        // A trade is weighed by the goods alone.
+        let deference = if action.is_trade {
+            1.0
+        } else {
+            agent.identity.dimensions().factor(Dimension::Confidence, -AUTONOMY)
+        };
+        Ok(deference * scene.protocols[invitation.protocol].appeal
+            + strongest
+            + self.inclination(invitation))
     }
 
     /// How strong a motive must be to take over; `None` if there is no plan to take over from.
@@ -115,7 +154,16 @@ impl Deliberation<'_, '_, '_> {
         } else {
             behaviour.commitment_between_steps
         };
-        is_live.then(|| agent.intention.strength.max(intensity.unwrap_or(0.0)) * commitment)
+        is_live
+            .then(|| agent.intention.strength.max(intensity.unwrap_or(0.0)) * self.own(commitment))
+    }
+
+    /// Everyone's commitment, as this villager has it.
+    fn own(&self, commitment: f32) -> f32 {
+        libm::powf(
+            commitment,
+            self.agent.identity.dimensions().factor(Dimension::Thoughtfulness, STEADINESS),
+        )
     }
 
     fn put_off_until(&self, goal: Goal) -> Option<Tick> {
@@ -127,6 +175,9 @@ impl Deliberation<'_, '_, '_> {
                 .outstanding()
                 .find(|duty| duty.norm == norm)
                 .map(|duty| duty.retry),
+            Goal::Directed(_) => {
+                self.agent.intention.directions.first().map(|direction| direction.retry)
+            }
             _ => None,
         };
         retry.filter(|&retry| self.now < retry)
@@ -154,16 +205,14 @@ impl Deliberation<'_, '_, '_> {
     /// What a motive's intensity is multiplied by when it competes.
     fn bias(&self, goal: Goal) -> f32 {
         let (scene, agent) = (&self.rules.scene, self.agent);
-        let is_vital = |need: NeedId| scene.needs[need].fatal_after_days.is_some();
-        let serves_life = matches!(agent.intention.goal, Some(Goal::Need(need)) if is_vital(need));
+        let serves_life =
+            matches!(agent.intention.goal, Some(Goal::Need(need)) if self.is_vital(need));
         match goal {
             _ if self.put_off_until(goal).is_some() => 0.0,
             _ if agent.intention.goal == Some(goal) => scene.behaviour.commitment_between_steps,
             // Nobody is so committed as to die of it.
-            Goal::Need(need)
-                if is_vital(need) && !serves_life && agent.physis.level(need, self.now) == 0.0 =>
-            {
-                scene.behaviour.commitment_mid_step
+            _ if !serves_life && self.is_dying_for(goal) => {
+                self.own(scene.behaviour.commitment_mid_step)
             }
             _ => 1.0,
         }
@@ -208,7 +257,8 @@ impl Deliberation<'_, '_, '_> {
                 .intention
                 .meeting
                 .is_some_and(|meeting| self.rules.scene.protocols[meeting.protocol].invites());
-        for invitation in invitations.filter(|_| !is_engaged) {
+        let is_held = self.agent.intention.is_held;
+        for invitation in invitations.filter(|_| !is_engaged && !is_held) {
             let welcome = self.welcome(invitation).and_then(|strength| {
                 let Some((answer, worth)) = self.answer_to(invitation) else { return Ok(strength) };
                 decision.answers.push((invitation.host, answer));
@@ -226,10 +276,12 @@ impl Deliberation<'_, '_, '_> {
         while let Some(index) = selector.pick(&scores) {
             scores[index] = 0.0;
             let (goal, strength, meeting) = rivals[index];
-            match (self.serve(goal, strength, meeting), meeting) {
+            let mended = self.other_method(goal, strength);
+            let is_mended = mended.is_some();
+            match (mended.map_or_else(|| self.serve(goal, strength, meeting), Ok), meeting) {
                 (Ok(steps), _) => {
                     return Decision {
-                        order: Order::Adopt { goal, strength, steps, meeting },
+                        order: Order::Adopt { goal, strength, steps, meeting, is_mended },
                         ..decision
                     };
                 }
@@ -239,9 +291,16 @@ impl Deliberation<'_, '_, '_> {
                 (Err(cause), None) => decision.thwarted.push((goal, cause)),
             }
         }
-        if hold.is_none() {
-            let pastime =
-                |steps| Order::Adopt { goal: Goal::Pastime, strength: 0.0, steps, meeting: None };
+        if hold.is_none() && is_held {
+            decision.order = Order::Stop;
+        } else if hold.is_none() {
+            let pastime = |steps| Order::Adopt {
+                goal: Goal::Pastime,
+                strength: 0.0,
+                steps,
+                meeting: None,
+                is_mended: false,
+            };
             decision.order = self.plan(Goal::Pastime, 0.0, None).map_or(Order::Stop, pastime);
         }
         decision

@@ -4,15 +4,17 @@ use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::Profile;
-use crate::content::{Claim, Conditional, EmotionId, FactId, Part, Party, Tick, Tie, TraitId};
+use crate::content::{
+    Claim, Conditional, EmotionId, FactId, MARKED, Part, Party, Scale, Tick, Tie, TraitId,
+};
 use crate::genetics::ADULTHOOD;
 use crate::sim::VillagerId;
 use crate::sim::actor::AgentReadOnlyItem;
 use crate::sim::population::Roster;
 use crate::sim::rules::Rules;
 
-/// An emotion this strong is one that a rule can speak of.
-const FELT: f32 = 0.15;
+/// An emotion this strong counts as felt.
+pub const FELT: f32 = 0.15;
 /// A liking above this is trust, and kin are trusted until it is as far below 0.
 const TRUST: f32 = 0.25;
 /// The share of grown outsiders whom someone finds attractive.
@@ -46,13 +48,13 @@ pub(in crate::sim) type Stirrings = SmallVec<[Stirring; 4]>;
 
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Appraiser<'a, 'w, 's> {
-    rules: &'a Rules,
-    roster: &'a Roster,
+    pub(super) rules: &'a Rules,
+    pub(super) roster: &'a Roster,
     /// `None` for someone not yet chosen, who is taken to have no traits.
-    me: Option<&'a Profile>,
+    pub(super) me: Option<&'a Profile>,
     /// `None` in guessing at another, whose feelings and memories cannot be seen.
-    mind: Option<&'a AgentReadOnlyItem<'w, 's>>,
-    now: Tick,
+    pub(super) mind: Option<&'a AgentReadOnlyItem<'w, 's>>,
+    pub(super) now: Tick,
 }
 
 impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
@@ -65,25 +67,10 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
         Self { rules, roster, me: Some(roster.profile(agent.identity.id)), mind: Some(agent), now }
     }
 
-    /// How much better a deed would leave them, in feelings and in their goals; negative for worse.
-    pub fn pleasure(&self, deed: Deed) -> f32 {
-        let worth = |stirring: &Stirring| {
-            let relief =
-                || self.mind.map_or(0.0, |mind| -mind.feelings.value(stirring.emotion, self.now));
-            self.rules.scene.emotions[stirring.emotion].valence
-                * stirring.strength.unwrap_or_else(relief)
-        };
-        let is_own = self.me.is_some_and(|me| deed.doer == Other::Known(me.id));
-        let gain = if is_own { self.gain(deed.facts) } else { 0.0 };
-        gain + self.appraise(deed).iter().map(worth).sum::<f32>()
-    }
-
-    /// The side effects of doing something on their lasting goals, each by its priority.
-    pub fn gain(&self, facts: &[FactId]) -> f32 {
-        let Some(mind) = self.mind else { return 0.0 };
-        let priorities = mind.identity.person.genome.priorities();
-        let effects = facts.iter().flat_map(|&fact| &self.rules.scene.facts[fact].serves);
-        effects.map(|&(goal, effect)| effect * priorities[usize::from(goal.0)]).sum()
+    /// Another, as far as their character is known.
+    pub fn guess_at(&self, other: Other) -> Self {
+        let me = if let Other::Known(id) = other { Some(self.roster.profile(id)) } else { None };
+        Self { me, mind: None, ..*self }
     }
 
     /// A rule gives way to a more specific one of its own trait, and a default to any trait's.
@@ -151,12 +138,34 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
                 .then(|| self.profile(party, deed).is_some_and(test))
         };
         match claim {
-            Claim::Sex(party, sex) => about(party, &|one| one.sex == sex),
-            Claim::Role(party, role) => {
-                about(party, &|one| self.rules.scene.roles[one.role].is_among(&[role]))
-            }
+            Claim::Sex(party, sex) => about(party, &|one| one.sex == Some(sex)),
+            Claim::Role(party, role) => about(party, &|one| {
+                one.role.is_some_and(|own| self.rules.scene.roles[own].is_among(&[role]))
+            }),
             Claim::Tie(party, tie) => {
                 about(party, &|one| self.me.is_some_and(|me| self.is_tied(me, tie, one)))
+            }
+            Claim::Leans(party, scale, is_high) => {
+                let is_marked = |value: f32| (if is_high { value } else { -value }) >= MARKED;
+                let mut bonds =
+                    self.mind.iter().flat_map(|mind| &mind.temper.bonds).filter(|(_, relation)| {
+                        is_marked(if scale == Scale::Status {
+                            relation.status
+                        } else {
+                            relation.attraction
+                        })
+                    });
+                match (scale, self.who(party, deed)) {
+                    (Scale::Dimension(dimension), _) => {
+                        about(party, &|one| is_marked(one.dimensions[dimension]))
+                    }
+                    (Scale::Mood, _) => {
+                        Some(self.mind.is_some_and(|mind| is_marked(mind.temper.mood(self.now))))
+                    }
+                    // There is no hoping for someone whom they do not know.
+                    (_, Other::Anyone) => bonds.next().is_none().then_some(false),
+                    (_, other) => Some(bonds.any(|bond| Other::Known(bond.0) == other)),
+                }
             }
             Claim::Cue(cue) => Some(self.mind.is_some_and(|mind| mind.percepts.is_present(cue))),
             Claim::Feels(emotion, toward) => {
@@ -173,8 +182,7 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
             // One guess deep: nobody guesses at another's guess.
             Claim::WillFeel(party, emotion) => Some(
                 self.mind.is_some() && self.who(party, deed) != Other::Nobody && {
-                    let other = Self { me: self.profile(party, deed), mind: None, ..*self };
-                    other
+                    self.guess_at(self.who(party, deed))
                         .appraise(deed)
                         .iter()
                         .any(|felt| felt.emotion == emotion && felt.strength.is_some())
@@ -184,8 +192,10 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
     }
 
     pub fn is_tied(&self, me: &Profile, tie: Tie, other: &Profile) -> bool {
-        let (is_kin, liking) =
-            (me.home == other.home, self.mind.and_then(|mind| mind.temper.liking(other.id)));
+        let (is_kin, liking) = (
+            me.home == other.home,
+            self.mind.and_then(|mind| mind.temper.relation(other.id)).map(|one| one.attraction),
+        );
         match tie {
             Tie::Kin => is_kin,
             Tie::Spouse => me.spouse == Some(other.id),

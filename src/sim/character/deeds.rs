@@ -5,16 +5,17 @@ use smallvec::SmallVec;
 
 use super::appraisal::{Stirring, Stirrings};
 use super::temper::Haunt;
+use super::worth::jump;
 use super::{Appraiser, Deed, Other};
-use crate::content::{ActionId, AnswerId, FactId, Scene};
+use crate::content::{ActionId, AnswerId, DeedId, FactId, Relation, Scene};
 use crate::settlement::Position;
 use crate::sim::actor::{Agent, AgentItem, Stage};
 use crate::sim::population::Roster;
 use crate::sim::sensor::{Sighting, witnesses};
 use crate::sim::{Happening, VillagerId};
 
-/// The change in a liking, for a whole unit of pleasure that someone has caused.
-const FONDNESS: f32 = 0.5;
+/// How far a whole unit of feeling moves a mood, and a relationship with whom it is toward.
+const IMPRESSION: f32 = 0.5;
 /// A sight that makes a bad feeling jump this far leaves a rule behind.
 const OVERWHELMING: f32 = 0.7;
 
@@ -24,15 +25,16 @@ pub(in crate::sim) enum Statement {
     Doing(ActionId),
     Refusing(ActionId),
     Answering(AnswerId),
+    Visiting(DeedId),
     Fact(FactId),
 }
 
 /// A deed that is still to be felt.
 pub(in crate::sim) struct Act {
-    statement: Statement,
-    doer: VillagerId,
-    targets: SmallVec<[VillagerId; 3]>,
-    position: Position,
+    pub statement: Statement,
+    pub doer: VillagerId,
+    pub targets: SmallVec<[VillagerId; 3]>,
+    pub position: Position,
 }
 
 impl Statement {
@@ -41,6 +43,7 @@ impl Statement {
             Self::Doing(action) => &scene.actions[action].states,
             Self::Refusing(action) => &scene.actions[action].refusal_states,
             Self::Answering(answer) => &scene.answers[answer].states,
+            Self::Visiting(deed) => &scene.visitor.deeds[deed].states,
             Self::Fact(fact) => &scene.facts[fact].implies,
         }
     }
@@ -81,10 +84,10 @@ impl Stage<'_> {
     ) {
         let (scene, cause) = (self.rules.scene.clone(), sighting.fact);
         let fact = &scene.facts[cause];
-        let usual = |&(emotion, jump)| Stirring {
+        let usual = |&(emotion, strength)| Stirring {
             emotion,
             toward: sighting.actor,
-            strength: Some(jump),
+            strength: Some(strength),
             cause,
         };
         let stirrings = if own.is_empty() { fact.stirs.iter().map(usual).collect() } else { own };
@@ -103,15 +106,23 @@ impl Stage<'_> {
     fn feel(&mut self, agent: &mut AgentItem, stirrings: &[Stirring]) {
         let now = self.now();
         for &Stirring { emotion, toward, strength, cause } in stirrings {
-            let Some(jump) = strength else {
+            let Some(strength) = strength else {
+                if agent.feelings.value(emotion, now) >= super::FELT {
+                    let target = agent.feelings.target(emotion);
+                    self.emit(agent.identity, Happening::Relief { emotion, target, cause });
+                }
                 agent.feelings.dissipate(emotion);
                 continue;
             };
+            let (jump, rules) =
+                (jump(strength, agent.identity.dimensions()), &self.rules.scene.emotions[emotion]);
             agent.feelings.stir(emotion, jump, toward, now);
-            let rules = &self.rules.scene.emotions[emotion];
+            let [cheer, attraction, status] =
+                [rules.valence, rules.fondness, rules.dominance].map(|way| IMPRESSION * way * jump);
+            agent.temper.cheer(cheer, now);
             toward
                 .into_iter()
-                .for_each(|other| agent.temper.meet(other, FONDNESS * rules.valence * jump));
+                .for_each(|other| agent.temper.meet(other, Relation { attraction, status }));
             if rules.urge.is_some() {
                 self.agenda.wake_soon(agent.identity.id);
             }
@@ -132,11 +143,15 @@ pub(in crate::sim) fn feel_acts(agents: &mut Query<Agent>, roster: &Roster, stag
         if range > 0.0 {
             let quarter = stage.rules.settlement.quarter_at(act.position.point);
             let seen_by = witnesses(agents, roster, stage, (quarter, act.position), range);
-            let others =
-                seen_by.into_iter().filter(|id| *id != act.doer && !act.targets.contains(id));
+            let heeds = |id: &VillagerId| {
+                stage.heeds(agents.get(roster.entity(*id)).expect("a villager").identity)
+            };
+            let others = seen_by
+                .into_iter()
+                .filter(|id| *id != act.doer && !act.targets.contains(id) && heeds(id));
             concerned.extend(others.map(|id| (id, first)));
         }
-        for (id, target) in concerned {
+        for (id, target) in concerned.into_iter().filter(|&(id, _)| id != VillagerId::VISITOR) {
             let mind = agents.get(roster.entity(id)).expect("a villager");
             let stirrings = Appraiser::new(&stage.rules, roster, &mind, now).appraise(Deed {
                 facts,
@@ -146,7 +161,7 @@ pub(in crate::sim) fn feel_acts(agents: &mut Query<Agent>, roster: &Roster, stag
             let Some(mut agent) = roster.living(agents, id) else { continue };
             stage.feel(&mut agent, &stirrings);
             if id == act.doer && matches!(act.statement, Statement::Doing(_)) {
-                act.targets.iter().for_each(|&other| agent.temper.meet(other, 0.0));
+                act.targets.iter().for_each(|&other| agent.temper.meet(other, Relation::default()));
             }
         }
     }

@@ -9,40 +9,54 @@ use crate::sim::population::Roster;
 use crate::sim::status::Store;
 use crate::sim::{Happening, VillagerId};
 
-/// What a store could pay for an answer; `None` if it has no price, or the store has none of it.
-fn fee(answer: &Answer, store: &Store) -> Option<(ItemId, u32)> {
-    let Reply::Charge(price) = &answer.does else { return None };
+/// What a store could pay of a price.
+fn fee(price: &[(ItemId, u32)], store: &Store) -> Option<(ItemId, u32)> {
     price.iter().copied().find(|&(item, count)| store.pile.count(item) >= count)
 }
 
-impl Deliberation<'_, '_, '_> {
-    /// With its worth to them. `None` if the invitation is no request for help.
-    pub(in crate::sim) fn answer_to(&self, invitation: Meeting) -> Option<(AnswerId, f32)> {
-        let (scene, me) = (&self.rules.scene, self.agent.identity);
-        let (appraiser, asker) = (
-            Appraiser::new(self.rules, self.roster, self.agent, self.now),
-            self.roster.profile(invitation.host),
-        );
-        let is_possible = |answer: &Answer| {
-            !matches!(answer.does, Reply::Charge(_))
-                || asker.store != me.store
-                    && fee(answer, self.stores.numbered(asker.store)).is_some()
-        };
+impl Appraiser<'_, '_, '_> {
+    /// With its worth to them. Nobody names a price that the asker cannot pay.
+    pub fn best_answer(
+        &self,
+        answers: &[AnswerId],
+        asker: VillagerId,
+        can_pay: impl Fn(&[(ItemId, u32)]) -> bool,
+    ) -> Option<(AnswerId, f32)> {
+        let (scene, me, mind) = (&self.rules.scene, self.me?, self.mind?);
         let worth = |answer: &Answer| {
-            let besides = if self.agent.beliefs.distrusts(asker.id, self.now) {
+            let besides = if mind.beliefs.distrusts(asker, self.now) {
                 &answer.to_offender[..]
-            } else if appraiser.is_tied(self.roster.profile(me.id), Tie::Trusted, asker) {
+            } else if self.is_tied(me, Tie::Trusted, self.roster.profile(asker)) {
                 &answer.to_trusted[..]
             } else {
                 &[]
             };
-            let (doer, target) = (Other::Known(me.id), Other::Known(asker.id));
-            appraiser.pleasure(Deed { facts: &answer.states, doer, target })
-                + appraiser.gain(besides)
+            let (doer, target) = (Other::Known(me.id), Other::Known(asker));
+            self.pleasure(Deed { facts: &answer.states, doer, target }) + self.gain(besides)
         };
-        let answers = scene.protocols[invitation.protocol].answers.iter().copied();
-        let possible = answers.filter(|&id| is_possible(&scene.answers[id]));
-        possible.map(|id| (id, worth(&scene.answers[id]))).max_by(|a, b| a.1.total_cmp(&b.1))
+        let possible = answers.iter().filter(
+            |&&id| !matches!(&scene.answers[id].does, Reply::Charge(price) if !can_pay(price)),
+        );
+        // Of equals the first wins, so it is the answer of someone with no leaning.
+        possible.rev().map(|&id| (id, worth(&scene.answers[id]))).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl Deliberation<'_, '_, '_> {
+    /// `None` if the invitation is no request for help.
+    pub(in crate::sim) fn answer_to(&self, invitation: Meeting) -> Option<(AnswerId, f32)> {
+        let store = self
+            .roster
+            .profile(invitation.host)
+            .store
+            .filter(|&store| store != self.agent.identity.store);
+        let can_pay =
+            |price: &[_]| store.is_some_and(|store| fee(price, &self.stores[store]).is_some());
+        self.appraiser().best_answer(
+            &self.rules.scene.protocols[invitation.protocol].answers,
+            invitation.host,
+            can_pay,
+        )
     }
 }
 
@@ -55,11 +69,15 @@ impl Stage<'_> {
         answer: AnswerId,
         roster: &Roster,
     ) {
-        let (answer, who) = (&self.rules.scene.answers[answer], asker.identity);
-        let Some((item, count)) = fee(answer, self.stores.of(who)) else { return };
-        self.stores.of_mut(who).pile.counts[item.0 as usize] -= count;
-        self.stores.numbered_mut(roster.profile(helper).store).pile.counts[item.0 as usize] +=
-            count;
+        let who = asker.identity;
+        let Reply::Charge(price) = &self.rules.scene.answers[answer].does else { return };
+        let Some(((item, count), store)) =
+            fee(price, self.stores.of(who)).zip(roster.profile(helper).store)
+        else {
+            return;
+        };
+        self.stores.of_mut(who).pile.counts[item.index()] -= count;
+        self.stores[store].pile.counts[item.index()] += count;
         self.emit(who, Happening::Trade { item, count, partner: helper });
     }
 }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::{Appraiser, Deed, Other, Statement};
-use crate::content::{ActionId, KEEN};
+use crate::content::{ActionId, Dimension, KEEN};
 use crate::planner::Cost;
 use crate::settlement::ObjectId;
 use crate::sim::Goal;
@@ -14,17 +14,20 @@ use crate::sim::rules::Chance;
 /// A step that is a joy still costs this share of its time, which keeps the search optimal.
 const LEAST_SHARE: Cost = 4;
 
-impl Deliberation<'_, '_, '_> {
+/// The share by which the most confident are keener to act on a whim of their own.
+const INITIATIVE: f32 = 0.6;
+
+impl<'a, 'w, 's> Deliberation<'a, 'w, 's> {
+    pub(in crate::sim) fn appraiser(&self) -> Appraiser<'a, 'w, 's> {
+        Appraiser::new(self.rules, self.roster, self.agent, self.now)
+    }
+
     fn expect(&self, statement: Statement, doer: Other, target: Other) -> f32 {
         let facts = statement.facts(&self.rules.scene);
         if facts.is_empty() {
             return 0.0;
         }
-        Appraiser::new(self.rules, self.roster, self.agent, self.now).pleasure(Deed {
-            facts,
-            doer,
-            target,
-        })
+        self.appraiser().pleasure(Deed { facts, doer, target })
     }
 
     fn me(&self) -> Other {
@@ -33,12 +36,12 @@ impl Deliberation<'_, '_, '_> {
 
     /// The pleasure of doing something, with whoever it takes.
     fn relish(&self, action: ActionId) -> f32 {
-        let has_guests = self.rules.scene.actions[action].with.is_some();
-        self.expect(
-            Statement::Doing(action),
-            self.me(),
-            if has_guests { Other::Anyone } else { Other::Nobody },
-        )
+        let scene = &self.rules.scene;
+        let anyone =
+            if scene.actions[action].with.is_some() { Other::Anyone } else { Other::Nobody };
+        let target =
+            self.agent.intention.directed_partner(scene, action).map_or(anyone, Other::Known);
+        self.expect(Statement::Doing(action), self.me(), target)
     }
 
     /// A step's cost, less what its pleasure is worth or plus what its pain is.
@@ -74,12 +77,13 @@ impl Deliberation<'_, '_, '_> {
     pub(in crate::sim) fn whim(&self) -> Option<(Goal, f32)> {
         let (scene, agent) = (&self.rules.scene, self.agent);
         if self.now < agent.temper.restless_at
+            || !agent.presence.is_awake(scene)
             || scene.character.not_when.is_some_and(|cue| agent.percepts.is_present(cue))
         {
             return None;
         }
         let (role, traits) =
-            (&scene.roles[agent.identity.role], agent.identity.person.genome.traits());
+            (&scene.roles[agent.identity.role], &agent.identity.personality().traits);
         let tempting = traits.iter().flat_map(|&id| &scene.traits[id].temptations);
         let opportune = scene.character.opportunities.iter().map(|&action| (action, KEEN));
         // Drawn once for each whim, so that the same one is kept until it is acted on.
@@ -93,6 +97,7 @@ impl Deliberation<'_, '_, '_> {
         };
         let scored = tempting.map(|&action| (action, 0.0)).chain(opportune).filter_map(weigh);
         let (action, pleasure, _) = scored.max_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2)))?;
-        Some((Goal::Pleasure(action), scene.character.pull * pleasure))
+        let initiative = agent.identity.dimensions().factor(Dimension::Confidence, INITIATIVE);
+        Some((Goal::Pleasure(action), scene.character.pull * initiative * pleasure))
     }
 }

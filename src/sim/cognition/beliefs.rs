@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::content::{ActionId, NormId, Tick};
+use crate::content::{ActionId, DeedId, NormId, Tick};
 use crate::settlement::ObjectId;
 use crate::sim::VillagerId;
 
@@ -20,6 +20,8 @@ pub(in crate::sim) enum Belief {
     Refuses(VillagerId),
     /// It is no longer novel.
     Seen(ObjectId),
+    /// The visitor has just done this to them.
+    Had(DeedId),
 }
 
 impl Belief {
@@ -27,7 +29,7 @@ impl Belief {
     fn sort(self) -> usize {
         match self {
             Self::Empty(_) | Self::Crowded(_) | Self::Unwanted(_) => 0,
-            Self::Refuses(_) => 1,
+            Self::Refuses(_) | Self::Had(_) => 1,
             Self::Seen(_) => 2,
         }
     }

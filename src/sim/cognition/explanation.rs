@@ -153,10 +153,11 @@ impl Deliberation<'_, '_, '_> {
             std::iter::once(Place::START).chain(plan.steps.iter().map(|offer| offer.place));
         let steps = plan.steps.iter().zip(places).map(|(&offer, from)| {
             let step = question.step(offer);
-            let time = self
-                .agent
-                .knowledge
-                .seconds_for(&self.rules.scene, &self.rules.scene.actions[step.action]);
+            let time = self.agent.knowledge.seconds_for(
+                &self.rules.scene,
+                &self.rules.scene.actions[step.action],
+                &self.agent.identity.person.genome,
+            );
             CostedStep {
                 step,
                 travel: (problem.travel)(from, offer.place),
@@ -288,7 +289,11 @@ impl Inquiry<'_, '_, '_> {
         }
         let kinds = scene.objects.iter().filter(|(_, kind)| kind.actions.contains(&id));
         let reasons = kinds.map(|(kind, _)| {
-            let mut objects = mind.rules.settlement.usable(who.quarter, who.home, kind).peekable();
+            let mut objects = mind
+                .rules
+                .settlement
+                .usable(who.quarter, mind.agent.presence.lodging, kind)
+                .peekable();
             let closed = scene.closed_venue(kind, who.role).map(Obstacle::Venue);
             closed
                 .or_else(|| objects.peek().is_none().then_some(Obstacle::NoRoute(kind)))

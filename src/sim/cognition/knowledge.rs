@@ -5,11 +5,14 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::content::{Action, DAY, Flow, Scene, Seed, Tick};
+use crate::content::{Action, DAY, Dimension, Flow, Scene, Seed, Tick};
 use crate::genetics::Genome;
-use crate::settlement::ObjectId;
+use crate::settlement::{ObjectId, Waypoint};
 use crate::sim::rules::Rules;
 use crate::sim::status::Identity;
+
+/// The share by which the greatest perfectionist takes longer over skilled work.
+const PAINS: f32 = 0.15;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(in crate::sim) struct Knowledge {
@@ -24,11 +27,12 @@ pub(in crate::sim) struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn at_start(rules: &Rules, who: &Identity, seed: Seed) -> Self {
+    pub fn at_start(rules: &Rules, who: &Identity, here: Waypoint, seed: Seed) -> Self {
         let (scene, settlement) = (&rules.scene, &rules.settlement);
         let mut unknown = Vec::new();
         if let Some(knowledge) = scene.behaviour.knowledge {
-            let home = settlement.hearth(who.quarter, who.home).via;
+            let home =
+                who.home.house().map_or(here, |house| settlement.hearth(who.quarter, house).via);
             for kind in scene.objects.ids() {
                 let mut shared = settlement.shared(who.quarter, kind).to_vec();
                 shared.sort_by_key(|&(_, anchor)| {
@@ -69,10 +73,12 @@ impl Knowledge {
     }
 
     /// How long an action takes them.
-    pub fn seconds_for(&self, scene: &Scene, action: &Action) -> u32 {
+    pub fn seconds_for(&self, scene: &Scene, action: &Action, genome: &Genome) -> u32 {
         action.skill.map_or(action.seconds, |skill| {
-            ((action.seconds as f32 * scene.skills[skill].time_factor(self.skills[skill.index()]))
-                as u32)
+            let pains = genome.personality.dimensions.factor(Dimension::Diligence, PAINS);
+            ((action.seconds as f32
+                * pains
+                * scene.skills[skill].time_factor(self.skills[skill.index()])) as u32)
                 .max(1)
         })
     }
@@ -81,7 +87,7 @@ impl Knowledge {
     pub fn practise(&mut self, scene: &Scene, action: &Action, genome: &Genome) {
         let Some(id) = action.skill else { return };
         let (skill, days) =
-            (&scene.skills[id], self.seconds_for(scene, action) as f32 / DAY as f32);
+            (&scene.skills[id], self.seconds_for(scene, action, genome) as f32 / DAY as f32);
         let level = &mut self.skills[id.index()];
         *level = Flow::Logistic.after(*level, skill.rate * genome.factor(skill.gene), days);
     }

@@ -3,6 +3,7 @@
 mod beliefs;
 mod explanation;
 mod knowledge;
+mod methods;
 mod planning;
 mod reflection;
 mod repertoire;

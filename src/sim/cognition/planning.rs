@@ -113,7 +113,7 @@ impl Deliberation<'_, '_, '_> {
     }
 
     pub(super) fn approach(&self, goal: Goal) -> &Approach {
-        self.rules.repertoires[self.agent.identity.role.index()].approach(goal)
+        self.rules.repertoires[self.agent.identity.role.index()].approach(&self.rules.scene, goal)
     }
 
     pub(super) fn search(&self, question: &Question) -> Result<Plan, NoPlan> {
@@ -196,6 +196,7 @@ impl Deliberation<'_, '_, '_> {
             .or_else(|| {
                 action.protocol?;
                 let is_hopeless = agent.beliefs.holds(Belief::Unwanted(id), self.now)
+                    && agent.intention.directed_partner(scene, id).is_none()
                     || action.with.is_some_and(|with| with.whom == Whom::Offender)
                         && knows_no_offender();
                 is_hopeless.then_some(Obstacle::NoPartner)
@@ -273,8 +274,8 @@ impl Deliberation<'_, '_, '_> {
                 random.advance(id.0.into());
                 random.random_range(0..WHIM)
             });
-            let plain =
-                agent.knowledge.seconds_for(scene, action) + norm.map_or(0, |price| price.seconds);
+            let plain = agent.knowledge.seconds_for(scene, action, &agent.identity.person.genome)
+                + norm.map_or(0, |price| price.seconds);
             let extra = self.wariness(object) + whim.unwrap_or(0);
             Offer { operator: id.0, place, cost: self.coloured(plain, id) + extra }
         }));
@@ -315,7 +316,9 @@ impl Deliberation<'_, '_, '_> {
         let held = self.agent.presence.seat.map(|seat| seat.object);
         let mut best: [Option<(bool, u32, ObjectId)>; N] = [None; N];
         for &kind in kinds {
-            for &(object, anchor) in settlement.usable(identity.quarter, identity.home, kind) {
+            for &(object, anchor) in
+                settlement.usable(identity.quarter, self.agent.presence.lodging, kind)
+            {
                 let is_full = !self.objects.has_free_slot(object) && held != Some(object);
                 let rank = (
                     is_full,

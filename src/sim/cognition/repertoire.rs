@@ -1,7 +1,9 @@
 //! What one role can do towards each goal: the scene's actions, as the planner's operators.
 
+use std::sync::OnceLock;
+
 use crate::content::{
-    Action, ActionId, DAY, Id, ItemId, KindId, NeedId, NormId, RoleId, Scene, StoreKind,
+    Action, ActionId, Brief, DAY, Id, ItemId, KindId, NeedId, NormId, RoleId, Scene, StoreKind,
 };
 use crate::planner::{Counter, Domain, Operator};
 use crate::sim::{Goal, SetupError};
@@ -64,6 +66,9 @@ pub(in crate::sim) struct Repertoire {
     needs: Vec<Approach>,
     /// Duties first.
     others: Vec<(Goal, Approach)>,
+    role: RoleId,
+    /// For each action and then each fact. Few are ever asked for, so each is made when it is.
+    briefs: Box<[OnceLock<Approach>]>,
 }
 
 /// The actions that can help towards one goal. An operator's number is its action's id.
@@ -89,6 +94,8 @@ impl Repertoire {
             .filter(|(_, norm)| norm.obligation().is_some() && role.is_bound_by(norm));
         let others = duties.map(|(norm, _)| Goal::Duty(norm)).chain([Goal::Pastime]).chain(parts);
         Ok(Self {
+            role: id,
+            briefs: (0..scene.actions.len() + scene.facts.len()).map(|_| OnceLock::new()).collect(),
             needs: scene
                 .needs
                 .ids()
@@ -100,16 +107,21 @@ impl Repertoire {
         })
     }
 
-    pub(super) fn approach(&self, goal: Goal) -> &Approach {
-        if let Goal::Need(need) = goal {
-            return &self.needs[need.index()];
+    pub(super) fn approach(&self, scene: &Scene, goal: Goal) -> &Approach {
+        let brief = |index: usize| {
+            self.briefs[index].get_or_init(|| {
+                Approach::new(scene, self.role, goal).unwrap_or_else(|_| Approach::none())
+            })
+        };
+        match goal {
+            Goal::Need(need) => &self.needs[need.index()],
+            Goal::Directed(Brief::Action(action)) => brief(action.index()),
+            Goal::Directed(Brief::Fact(fact)) => brief(scene.actions.len() + fact.index()),
+            _ => {
+                let found = self.others.iter().find(|&&(other, _)| other == goal);
+                &found.expect("a villager plans only for their role's goals").1
+            }
         }
-        &self
-            .others
-            .iter()
-            .find(|&&(other, _)| other == goal)
-            .expect("a villager plans only for their role's goals")
-            .1
     }
 
     /// The obligations that bind the role.
@@ -126,6 +138,11 @@ impl Repertoire {
 }
 
 impl Approach {
+    fn none() -> Self {
+        let domain = Domain::new(&[], Quantity::Progress.into()).expect("it has one counter");
+        Self { domain, nearest: Vec::new(), novel: Vec::new() }
+    }
+
     fn new(scene: &Scene, role: RoleId, goal: Goal) -> Result<Self, SetupError> {
         let mut operators = vec![Operator::default(); scene.actions.len()];
         for &id in &scene.roles[role].may {
@@ -171,6 +188,7 @@ pub(super) fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
         Goal::Pastime => return action.pastime.then_some(1),
         Goal::Emotion(_) | Goal::Pleasure(_) => return None,
         Goal::Duty(norm) => return Some(scene.norms[norm].actions.contains(&id).into()),
+        Goal::Directed(brief) => return Some(brief.is_met_by(id, action).into()),
         // One protocol at a time.
         Goal::Meeting(half) => {
             return (id == half || action.protocol.is_none()).then_some((id == half).into());

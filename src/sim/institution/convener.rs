@@ -10,7 +10,7 @@ use crate::sim::actor::{Activity, Agent, AgentItem, Stage};
 use crate::sim::character::Statement;
 use crate::sim::cognition::Belief;
 use crate::sim::population::Roster;
-use crate::sim::{Happening, Setback, Step};
+use crate::sim::{Goal, Happening, Setback, Step};
 
 /// A protocol that goes round a loop is ended after this many states.
 const MOST_MOVES: u8 = 64;
@@ -228,6 +228,9 @@ impl<'w> Convener<'_, '_, '_, 'w> {
             Ok(until) => until,
             Err(cause) => return Turn::Over(Some(cause)),
         };
+        if gestures.is_none() {
+            self.start_game();
+        }
         for member in self.session.members.clone() {
             self.with(member, |stage, agent| {
                 match gestures {
@@ -270,6 +273,7 @@ impl<'w> Convener<'_, '_, '_, 'w> {
         if deed.judges {
             self.pass_judgement();
         }
+        self.end_game();
         let roster = self.roster;
         for (helper, answer) in members.iter().filter_map(|&one| Some((one, one.answer?))) {
             self.with(host, |stage, asker| stage.pay_for_help(asker, helper.id, answer, roster));
@@ -297,6 +301,7 @@ impl<'w> Convener<'_, '_, '_, 'w> {
                 stage.agenda.wake_to_decide(member.id);
             });
         }
+        self.move_household();
         Ok(())
     }
 
@@ -306,8 +311,16 @@ impl<'w> Convener<'_, '_, '_, 'w> {
             Setback::TimedOut(_) => Setback::TimedOut(host.id),
             _ => Setback::PartnerLeft(host.id),
         });
+        let is_directed =
+            self.with(host, |_, agent| matches!(agent.intention.goal, Some(Goal::Directed(_))));
         for member in self.session.members.clone() {
             self.release(member, if member.id == host.id { setback } else { for_guests });
+        }
+        if is_directed == Some(true)
+            && self.session.is_answered
+            && let Some(mut agent) = self.roster.living(self.agents, host.id)
+        {
+            agent.intention.drop_direction(self.stage.now());
         }
     }
 

@@ -5,14 +5,14 @@ use smallvec::SmallVec;
 
 use super::convener::Convener;
 use super::sessions::{Member, Status};
-use crate::content::{Company, Whom};
+use crate::content::{Company, Lodging, Whom};
 use crate::sim::behaviour::Meeting;
 use crate::sim::character::{Appraiser, Deed, Other};
 use crate::sim::cognition::{Belief, OffenceStage};
 use crate::sim::connector::Message;
 use crate::sim::environment::Seat;
 use crate::sim::rules::Chance;
-use crate::sim::{Happening, VillagerId};
+use crate::sim::{Goal, Happening, VillagerId};
 
 /// Metres added to every distance before chance scales it, so that the nearest is not always asked.
 const REACH: f32 = 25.0;
@@ -72,15 +72,20 @@ impl Convener<'_, '_, '_, '_> {
         let mut random = self.stage.rules.random(Chance::Partner, member.id, now);
         let appraiser = Appraiser::new(&self.stage.rules, self.roster, &host, now);
         let asks_help = !scene.protocols[self.session.protocol].answers.is_empty();
-        let liking = |other| host.temper.liking(other).filter(|_| asks_help).unwrap_or(0.0);
-        let aversion = |other| match &scene.actions[member.action].states[..] {
-            [] if !asks_help => 1.0,
-            facts => {
-                let deed =
-                    Deed { facts, doer: Other::Known(member.id), target: Other::Known(other) };
-                libm::expf(-PARTIALITY * (appraiser.pleasure(deed) + liking(other)))
-            }
+        let liking = |other| {
+            host.temper.relation(other).filter(|_| asks_help).map_or(0.0, |one| one.attraction)
         };
+        let (action, named) =
+            (&scene.actions[member.action], host.intention.directed_partner(scene, member.action));
+        let pleasure = |other| match &action.states[..] {
+            [] => 0.0,
+            facts => appraiser.pleasure(Deed {
+                facts,
+                doer: Other::Known(member.id),
+                target: Other::Known(other),
+            }),
+        };
+        let is_whim = matches!(host.intention.goal, Some(Goal::Pleasure(_)));
         let mut ranked = SmallVec::<[(u32, VillagerId); 64]>::new();
         for &other in
             roles.flat_map(|(role, _)| self.roster.neighbours(host.identity.quarter, role))
@@ -88,16 +93,31 @@ impl Convener<'_, '_, '_, '_> {
             let is_kin = self.roster.home(other) == host.identity.home;
             let offence = host.beliefs.offence_of(other, now).map(|offence| offence.stage);
             let is_suspect = offence.is_some_and(|stage| stage < OffenceStage::Repaid);
+            let lodges =
+                || self.agents.get(self.roster.entity(other)).expect("a villager").presence.lodging;
             let suits = match company.whom {
+                _ if action.lodging == Some(Lodging::MoveIn)
+                    && self.roster.home(other).house().is_none() =>
+                {
+                    false
+                }
+                Whom::Lodger => {
+                    !is_kin
+                        && host.identity.home.house().is_some_and(|house| lodges() == Some(house))
+                }
+                Whom::Offender => offence == Some(OffenceStage::Open),
+                _ if named.is_some() => true,
                 Whom::Neighbour => true,
                 Whom::Kin => is_kin,
                 Whom::Outsider => !is_kin,
-                Whom::Offender => offence == Some(OffenceStage::Open),
                 Whom::Rival => is_suspect || !is_kin,
             };
             let is_ruled_out = || {
-                is_suspect && scene.actions[member.action].is_trade
-                    || host.beliefs.holds(Belief::Refuses(other), now)
+                is_suspect && action.is_trade
+                    || named.map_or_else(
+                        || host.beliefs.holds(Belief::Refuses(other), now),
+                        |named| named != other || self.session.asked > 1,
+                    )
                     || self.session.members.iter().any(|member| member.id == other)
             };
             if let Some(metres) = self
@@ -107,12 +127,15 @@ impl Convener<'_, '_, '_, '_> {
                 .filter(|_| suits && !is_ruled_out())
             {
                 let is_first_choice = company.whom == Whom::Rival && is_suspect;
+                let pleasure = pleasure(other);
+                let aversion = libm::expf(-PARTIALITY * (pleasure + liking(other)));
                 let score = if is_first_choice {
                     0.0
                 } else {
-                    (metres + REACH) * random.random_range(1.0..3.0_f32) * aversion(other)
+                    (metres + REACH) * random.random_range(1.0..3.0_f32) * aversion
                 };
-                ranked.push((score.to_bits(), other));
+                // A whim is for the pleasure alone.
+                ranked.extend((!is_whim || pleasure > 0.0).then_some((score.to_bits(), other)));
             }
         }
         ranked.sort_unstable();
@@ -125,7 +148,7 @@ impl Convener<'_, '_, '_, '_> {
         let agent =
             self.agents.get(self.roster.entity(guest)).expect("the roster lists only villagers");
         let held = agent.presence.seat.filter(|seat| seat.object == host.object);
-        if held.is_none() && !stage.has_room(agent.identity, host.object, 1) {
+        if held.is_none() && !stage.has_room(agent.presence, host.object, 1) {
             return None;
         }
         if stage.is_in_pairs(host.object) {

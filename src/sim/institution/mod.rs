@@ -3,6 +3,7 @@
 mod convener;
 mod guests;
 mod norms;
+mod sequels;
 mod sessions;
 
 pub(super) use convener::convene;

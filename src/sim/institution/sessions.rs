@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::content::{ActionId, AnswerId, ProtocolId, Reply, StateId, Tick};
 use crate::sim::actor::{AgentItem, Stage};
 use crate::sim::behaviour::Meeting;
-use crate::sim::character::Statement;
+use crate::sim::character::{Match, Statement};
 use crate::sim::environment::Seat;
 use crate::sim::{Happening, Refusal, Setback, Step, VillagerId};
 
@@ -34,6 +34,9 @@ pub(super) struct Session {
     /// Rounds of invitations so far.
     pub asked: u8,
     pub timeout: Option<Tick>,
+    /// Someone who was asked has given an answer that asking again would not change.
+    pub is_answered: bool,
+    pub game: Option<Match>,
     /// The host, then the guests.
     pub members: SmallVec<[Member; 2]>,
 }
@@ -79,6 +82,11 @@ impl Sessions {
         self.open.get(&id)?.members.iter().map(|member| member.id).find(|&other| other != of)
     }
 
+    /// The cells of its game, in the order in which they are claimed.
+    pub fn moves(&self, id: SessionId) -> Option<&[u8]> {
+        Some(&self.open.get(&id)?.game.as_ref()?.moves)
+    }
+
     fn change(&mut self, id: SessionId, villager: VillagerId, change: impl FnOnce(&mut Member)) {
         let members = self.open.get_mut(&id).into_iter().flat_map(|session| &mut session.members);
         if let Some(member) = members.into_iter().find(|member| member.id == villager) {
@@ -114,7 +122,16 @@ impl Stage<'_> {
         }]);
         self.sessions.open.insert(
             id,
-            Session { protocol, state: StateId(0), moves: 0, asked: 0, timeout: None, members },
+            Session {
+                protocol,
+                state: StateId(0),
+                moves: 0,
+                asked: 0,
+                timeout: None,
+                is_answered: false,
+                game: None,
+                members,
+            },
         );
         self.sessions.stir(id);
         agent.intention.meeting = Some(Meeting {
@@ -146,6 +163,10 @@ impl Stage<'_> {
                 self.emit(agent.identity, Happening::Answer { answer, asker: host });
                 reason =
                     reason.filter(|_| self.rules.scene.answers[answer].does != Reply::StayAway);
+            }
+            if let Some(session) = self.sessions.open.get_mut(&session) {
+                session.is_answered |= answer.is_some()
+                    || matches!(reason, Some(Refusal::HasEnough | Refusal::Distrust));
             }
             self.sessions.change(session, guest, |member| match reason {
                 Some(_) => member.status = Status::Refused,

@@ -52,7 +52,7 @@ impl Pile {
     }
 
     /// Moves to the `hand` what no longer fits, after a container is lost.
-    pub(super) fn spill(&mut self, scene: &Scene, hand: &mut Pile) {
+    pub fn spill(&mut self, scene: &Scene, hand: &mut Pile) {
         let mut room = self.room(scene);
         for (id, item) in scene.items.iter().filter(|(_, item)| item.bulk > 0) {
             while room < 0 && self.count(id) > 0 {

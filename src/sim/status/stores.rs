@@ -1,11 +1,17 @@
 //! The stores of villagers or households, each quarter's granary, and the need that measures a store.
 
+use std::ops::{Index, IndexMut};
+
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Identity, Pile};
-use crate::content::{ItemId, Provisions, Scene, StoreKind};
+use crate::content::{ItemId, Provisions, Scene, StoreKind, ids};
 use crate::sim::actor::{AgentItem, Stage};
+
+ids! {
+    StoreId(u32);
+}
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(in crate::sim) struct Stores {
@@ -22,21 +28,27 @@ pub(in crate::sim) struct Store {
     pub appetite: f64,
 }
 
+impl Index<StoreId> for Stores {
+    type Output = Store;
+
+    fn index(&self, id: StoreId) -> &Store {
+        &self.own[id.index()]
+    }
+}
+
+impl IndexMut<StoreId> for Stores {
+    fn index_mut(&mut self, id: StoreId) -> &mut Store {
+        &mut self.own[id.index()]
+    }
+}
+
 impl Stores {
     pub fn of(&self, who: &Identity) -> &Store {
-        &self.own[who.store as usize]
-    }
-
-    pub fn numbered(&self, store: u32) -> &Store {
-        &self.own[store as usize]
-    }
-
-    pub fn numbered_mut(&mut self, store: u32) -> &mut Store {
-        &mut self.own[store as usize]
+        &self[who.store]
     }
 
     pub fn of_mut(&mut self, who: &Identity) -> &mut Store {
-        &mut self.own[who.store as usize]
+        &mut self[who.store]
     }
 
     pub fn pile(&self, who: &Identity, kind: StoreKind) -> &Pile {
@@ -55,6 +67,12 @@ impl Stores {
 }
 
 impl Store {
+    /// Counts someone among those whom it feeds, or with -1, takes them out.
+    pub fn count_mouth(&mut self, appetite: f64, sign: i32) {
+        self.mouths = self.mouths.saturating_add_signed(sign);
+        self.appetite += f64::from(sign) * appetite;
+    }
+
     /// Its worth, in reservoirs, when full. People who need nothing are still given a measure.
     pub fn full_worth(&self, provisions: Provisions) -> f32 {
         provisions.days * (self.appetite as f32).max(0.01)
@@ -115,11 +133,8 @@ impl Stage<'_> {
         }
     }
 
-    /// Counts the villager among those whom their store feeds, or with -1, takes them out.
     pub(in crate::sim) fn count_mouth(&mut self, agent: &AgentItem, sign: i32) {
         let appetite = self.rules.appetite(&agent.physis);
-        let store = self.stores.of_mut(agent.identity);
-        store.mouths = store.mouths.saturating_add_signed(sign);
-        store.appetite += f64::from(sign) * appetite;
+        self.stores.of_mut(agent.identity).count_mouth(appetite, sign);
     }
 }

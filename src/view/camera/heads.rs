@@ -21,11 +21,19 @@ pub struct Heads<'w, 's> {
 }
 
 impl Heads<'_, '_> {
+    fn actor(&self, id: VillagerId) -> Option<&Actor> {
+        self.actors.iter().find(|(resident, _)| resident.0 == id).map(|(_, actor)| actor)
+    }
+
+    /// Where someone is drawn, which may be a step from where the model has them.
+    pub fn feet(&self, id: VillagerId) -> Option<Vec3> {
+        Some(self.actor(id)?.cue.as_ref()?.feet)
+    }
+
     /// Where someone's eyes are against their feet, and the pitch of their gaze. It is that of the
     /// pose at one moment, so that what follows it does not bob.
     pub fn eyes(&self, id: VillagerId, doing: Doing) -> (Vec3, f32) {
-        let actor = self.actors.iter().find(|(resident, _)| resident.0 == id);
-        let Some(((_, actor), repertoire)) = actor.zip(self.repertoire.as_ref()) else {
+        let Some((actor, repertoire)) = self.actor(id).zip(self.repertoire.as_ref()) else {
             return (Vec3::Y * EYE_HEIGHT, 0.0);
         };
         let stance = match doing {

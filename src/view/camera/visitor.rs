@@ -79,6 +79,11 @@ impl Visitor {
         Self { position, pitch: 0.0, eye_height: EYE_HEIGHT, ..self }
     }
 
+    /// Whether they are where a villager could meet them.
+    pub fn is_afoot(&self) -> bool {
+        self.eye_height < 2.0 * EYE_HEIGHT
+    }
+
     pub fn heading(&self) -> Vec2 {
         Vec2::new(self.yaw.sin(), -self.yaw.cos())
     }

@@ -45,7 +45,10 @@ impl Likeness {
 
     /// Standing comes with years, and in part by chance of birth that a household shares.
     fn alone(villager: &Villager, scene: &Scene) -> Self {
-        let house = scene.seed.named("standing").numbered(villager.home().0.into());
+        let house = scene
+            .seed
+            .named("standing")
+            .numbered(villager.home().house().map_or(u64::MAX, |house| house.0.into()));
         let years = ramp(15.0, 65.0, villager.age().into());
         Self {
             genome: villager.genome().clone(),

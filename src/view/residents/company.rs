@@ -112,7 +112,8 @@ pub fn mingle(
         };
         let is_curious = lattice(IVec2::new((cue.seconds / GLANCE) as i32, id.0 as i32), 7)
             < if cue.looking_at.is_some() { 0.12 } else { 0.45 };
-        if is_curious && feet.distance(eye.position) < NOTICED {
+        let is_addressed = village.is_answering_visitor(id);
+        if is_addressed || is_curious && feet.distance(eye.position) < NOTICED {
             cue.looking_at = Some(eye.position);
         }
 

@@ -2,6 +2,7 @@
 //!
 //! Only the residents of nearby quarters have entities, and only those in view are cued.
 
+mod board;
 mod company;
 mod detour;
 mod itinerary;
@@ -35,7 +36,10 @@ pub fn plugin(app: &mut App) {
             Update,
             relearn.run_if(is_resettled).after(ViewSystems::Direct).before(ViewSystems::Look),
         )
-        .add_systems(Update, (people::make_room, itinerary::trace).in_set(ViewSystems::Show))
+        .add_systems(
+            Update,
+            (people::make_room, itinerary::trace, board::lay).in_set(ViewSystems::Show),
+        )
         .add_systems(
             Update,
             (cue, company::mingle.after(animals::gather)).chain().in_set(ViewSystems::Show),

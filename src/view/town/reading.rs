@@ -26,7 +26,9 @@ impl Reading<'_> {
         let is_shared = self.simulation.scene().site.shared_stores;
         let (mut total, mut homes) = (0, SmallVec::<[_; 32]>::new());
         let residents = self.simulation.residents(object.quarter);
-        for resident in residents.filter(|one| house.is_none_or(|house| house == one.home())) {
+        for resident in
+            residents.filter(|one| house.is_none_or(|house| Some(house) == one.lodging()))
+        {
             let is_first = !homes.iter().rev().any(|&home| home == resident.home());
             homes.extend(is_first.then(|| resident.home()));
             if is_first || !is_shared {
