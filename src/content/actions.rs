@@ -14,6 +14,8 @@ pub type Goods = Vec<(ItemId, u16)>;
 pub struct Action {
     /// What a visitor is told, such as "catch fish".
     pub label: String,
+    /// The same, with `{other}` for the partner.
+    pub label_with: String,
     /// The heading under which its time is counted.
     pub activity: String,
     pub pose: String,
@@ -178,6 +180,7 @@ impl Action {
     pub(super) fn read(f: &mut Fields, names: &Vocabulary) -> Self {
         let action = Self {
             label: f.optional("label").text(),
+            label_with: f.optional("label_with").template(&["other"]),
             takes: read_goods(f.optional("takes"), names),
             eats: read_goods(f.optional("eats"), names),
             tools: f.optional("tools").keyed(&names.items, |chance| chance.number(0.0..=1.0)),
@@ -216,6 +219,15 @@ impl Action {
             f.whole.reject("`until_satisfied` would never end: this action `refills` no need");
         }
         action
+    }
+
+    /// What a visitor is told, with the partner's name if there is one.
+    pub fn told(&self, partner: Option<&str>) -> String {
+        match partner {
+            None => self.label.clone(),
+            Some(name) if self.label_with.is_empty() => format!("{} with {name}", self.label),
+            Some(name) => self.label_with.replace("{other}", name),
+        }
     }
 
     /// Everything that leaves the hand.

@@ -47,13 +47,12 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
         (_, Some(Goal::Pastime) | None) => "has nothing pressing".into(),
     };
     let Some(step) = one.plan().1.first() else { return why };
-    let deed = &scene.actions[step.action].label;
     let is_host = !matches!(one.goal(), Some(Goal::Meeting(_)));
-    let with = partner.filter(|_| is_host).map_or(String::new(), |name| format!(" with {name}"));
+    let deed = scene.actions[step.action].told(partner.filter(|_| is_host));
     match doing {
-        Doing::Walking { .. } => format!("{why}, so is on the way to {deed}{with}"),
-        Doing::Standing if partner.is_some() => format!("{why}, so is waiting to {deed}{with}"),
-        _ => format!("{why}, so is here to {deed}{with}"),
+        Doing::Walking { .. } => format!("{why}, so is on the way to {deed}"),
+        Doing::Standing if partner.is_some() => format!("{why}, so is waiting to {deed}"),
+        _ => format!("{why}, so is here to {deed}"),
     }
 }
 

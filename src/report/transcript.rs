@@ -63,13 +63,14 @@ impl Transcript {
     pub fn to_text(&self, simulation: &Simulation) -> String {
         let mut text = String::new();
         for (event, partner) in self.events.iter().take(MOST_LINES) {
-            let (name, words) = (
-                name_of(simulation, event.villager),
-                recount(simulation, &event.what).unwrap_or_default(),
-            );
-            let with =
-                partner.map_or(String::new(), |id| format!(" ({})", name_of(simulation, id)));
-            writeln!(text, "{}  {name} {words}{with}.", event.time)
+            let words = match event.what {
+                Happening::Action(step) => format!(
+                    "went to {}",
+                    self.scene.actions[step.action].told(partner.map(|id| name_of(simulation, id)))
+                ),
+                ref what => recount(simulation, what).unwrap_or_default(),
+            };
+            writeln!(text, "{}  {} {words}.", event.time, name_of(simulation, event.villager))
                 .expect("a string takes any text");
         }
         if self.events.len() > MOST_LINES {

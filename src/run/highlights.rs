@@ -28,7 +28,7 @@ fn interest(scene: &Scene, what: &Happening) -> Option<(Kind, f32)> {
         Happening::Action(step) if scene.actions[step.action].is_notable => (step.action.0, 1.0),
         Happening::Violation { norm, action: Some(_) } => (norm.0, 12.0),
         Happening::Answer { answer, .. } if scene.answers[answer].does != Reply::Help => {
-            (answer.0, 1.0)
+            (answer.0, 0.2)
         }
         Happening::Emotion { emotion, .. } if scene.emotions[emotion].urge.is_some() => {
             (emotion.0, 1.5)

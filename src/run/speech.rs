@@ -2,7 +2,7 @@
 
 use super::{Entry, Run};
 use crate::content::{ActionId, Lines, Scene};
-use crate::sim::{Doing, Happening, Villager, VillagerId};
+use crate::sim::{Doing, Goal, Happening, Villager, VillagerId};
 
 /// Clock seconds for which a line is heard: five seconds at the usual pace.
 const BEAT: u64 = 40;
@@ -82,7 +82,9 @@ impl Run {
     fn patter<'a>(&self, scene: &'a Scene, one: Villager) -> Option<Prompt<'a>> {
         let (now, speech) = (self.simulation.now(), &scene.speech);
         let Doing::Performing { action, since } = one.body(now.0 as f64).doing else { return None };
-        let beat = (now - since) / BEAT + u64::from(one.id().0);
+        // The host speaks first.
+        let is_guest = matches!(one.goal(), Some(Goal::Meeting(_)));
+        let beat = (now - since) / BEAT + if is_guest { 2 + u64::from(one.id().0 % 2) } else { 0 };
         let is_brief = u64::from(scene.actions[action].seconds) <= BEAT;
         if !is_brief && !beat.is_multiple_of(TURNS) {
             return None;

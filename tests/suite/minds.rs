@@ -299,7 +299,8 @@ fn skill_grows_with_practice_and_speeds_up_work() {
     let before: Vec<_> = simulation.villagers().map(|one| one.skill(herding)).collect();
     let events = events_until(&mut simulation, days(8));
     for (villager, before) in simulation.villagers().zip(before) {
-        let diary = diary(&events, villager.id());
+        let mut diary = diary(&events, villager.id());
+        diary.retain(|event| matches!(event.what, Happening::Action(_) | Happening::Done(_)));
         let is_whole = |pair: &&[&ubaid::sim::Event]| {
             matches!(pair[0].what, Happening::Action(step) if step.action == milk)
                 && pair[1].what == Happening::Done(milk)
@@ -310,7 +311,8 @@ fn skill_grows_with_practice_and_speeds_up_work() {
             assert!(
                 villager.skill(herding) > before + 0.2
                     && times[times.len() - 1] < *times.iter().max().unwrap() * 9 / 10,
-"{before} to {}: {times:?}", villager.skill(herding)
+                "{before} to {}: {times:?}",
+                villager.skill(herding)
             );
         } else {
             assert_eq!(villager.skill(herding), before);

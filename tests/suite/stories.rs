@@ -133,6 +133,7 @@ fn the_sympathetic_player_draws_to_spare_a_bad_loser_and_wins_without_either_tra
 #[test]
 fn the_wanderers_are_taken_in_one_quarrels_they_are_turned_out_and_the_other_forgives() {
     let swapped = [
+        "script.0.who=daughter",
         "cast.father.traits=[forgiving]",
         "cast.daughter.traits=[irascible]",
         "cast.father.relations.daughter=(attraction: 0.6, status: -0.5)",

@@ -312,3 +312,38 @@ fn a_wall_stops_the_visitor() {
     visit.settle();
     assert!((0.1..0.4).contains(&from_wall(&visit.settle())));
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver, Xvfb and xdotool"]
+fn a_visitor_is_hailed_talks_changes_a_character_takes_it_over_and_drops_in_another() {
+    let mut village = Simulation::new(content::load("hosts", &[]).unwrap()).unwrap();
+    village.advance_to(Tick::at(1, TimeOfDay::new(8, 40)));
+    let visit = Visit::open("hosts --at 08:40 --view villager:0");
+    let hailed = visit
+        .wait_until("a greeting", |frames| frames.iter().any(|frame| frame["said"].is_string()));
+    assert!(hailed["edits"] == 0 && hailed["time_s"].as_u64().unwrap() < village.now().0 + 60 * 8);
+    visit.press("space", "paused", true);
+
+    ["Character", "Ready-made", "Timid", "Threaten"]
+        .into_iter()
+        .for_each(|control| visit.click(control));
+    let threatened = visit.settle();
+    assert!(
+        ["Please, no!", "Do not hurt me!"].iter().any(|line| threatened["said"] == *line),
+        "{threatened}"
+    );
+    assert_eq!(threatened["edits"], 2);
+
+    ["Take over", "Choose what to do", "Drink"]
+        .into_iter()
+        .for_each(|control| visit.click(control));
+    let directed = visit.press("space", "goal", "direction");
+    assert!(
+        directed["camera"] == "Follow" && directed["doing"].as_str().unwrap().ends_with("drink")
+    );
+    ["Let go", "Village", "World", "Give a character", "+ potter"]
+        .into_iter()
+        .for_each(|control| visit.click(control));
+    let added = visit.settle();
+    assert!(added["population"] == 6 && added["edits"] == 7, "{added}");
+}

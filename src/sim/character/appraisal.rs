@@ -162,8 +162,13 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
                     (Scale::Mood, _) => {
                         Some(self.mind.is_some_and(|mind| is_marked(mind.temper.mood(self.now))))
                     }
-                    // There is no hoping for someone whom they do not know.
-                    (_, Other::Anyone) => bonds.next().is_none().then_some(false),
+                    // They can hope only for what is true of someone whom they know.
+                    (_, Other::Anyone) => match bonds.count() {
+                        0 => Some(false),
+                        count => {
+                            self.mind.filter(|mind| mind.temper.bonds.len() == count).map(|_| true)
+                        }
+                    },
                     (_, other) => Some(bonds.any(|bond| Other::Known(bond.0) == other)),
                 }
             }
