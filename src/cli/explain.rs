@@ -70,9 +70,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         for (path, text) in
             PDDL_FILES.map(|name| folder.join(name)).iter().zip([&pddl.domain, &pddl.problem])
         {
-            std::fs::write(path, text).map_err(|error| {
-                Failure::running(format_args!("cannot write {}: {error}", path.display()))
-            })?;
+            std::fs::write(path, text).map_err(|error| output::unwritten(path, error))?;
         }
     }
     output::print(&if args.json {

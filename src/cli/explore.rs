@@ -68,6 +68,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     } else {
         rehearsal.await_view()?;
     }
+    let source = (!args.kiosk && !args.scene.is_save()).then(|| {
+        let scene = args.scene.clone();
+        panel::Source::new(&args.scene.scene, &rehearsal.run, move || {
+            scene.load().map_err(|failure| failure.to_string())
+        })
+    });
     let opening = rehearsal.open(true, preferences.quality)?;
 
     let mut app = open_window(size, args.kiosk)?;
@@ -76,6 +82,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     opening.install(&mut app, RenderTarget::default());
     panel::install(app.add_plugins(capture::plugin), None);
     app.add_plugins(panel::window_plugin);
+    source.into_iter().for_each(|source| _ = app.insert_resource(source));
     match tour {
         Some(tour) if args.kiosk => Kiosk::install(&mut app, tour, args.idle.into()),
         Some(tour) => app.world_mut().resource_mut::<Director>().play(Tour { at: None, ..tour }),

@@ -1,11 +1,13 @@
 //! The command line, with one file for each command.
 
+mod check;
 #[cfg(feature = "view")]
 mod drawing;
 mod explain;
 #[cfg(feature = "view")]
 mod explore;
 mod failure;
+mod new;
 mod output;
 #[cfg(feature = "view")]
 mod portraits;
@@ -15,6 +17,7 @@ mod scene_args;
 #[cfg(feature = "view")]
 mod shot;
 mod simulate;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -45,6 +48,12 @@ enum Command {
     Simulate(simulate::Args),
     /// Say why a villager does this, and why not that
     Explain(explain::Args),
+    /// Run every combination of some values and seeds, and report the means
+    Sweep(sweep::Args),
+    /// Write an editable copy of a scene, with its rule files
+    New(new::Args),
+    /// List every mistake in a scene, and whatever could never work
+    Check(check::Args),
     /// Draw one still picture
     #[cfg(feature = "view")]
     Shot(shot::Args),
@@ -61,6 +70,9 @@ impl Cli {
         match self.command {
             Some(Command::Simulate(args)) => simulate::run(args),
             Some(Command::Explain(args)) => explain::run(args),
+            Some(Command::Sweep(args)) => sweep::run(args),
+            Some(Command::New(args)) => new::run(args),
+            Some(Command::Check(args)) => check::run(args),
             #[cfg(feature = "view")]
             Some(Command::Explore(args)) => explore::run(args),
             #[cfg(feature = "view")]

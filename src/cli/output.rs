@@ -62,3 +62,20 @@ pub fn check_folder(path: &Path, force: bool) -> Result<(), Failure> {
     }
     make_folder(path)
 }
+
+pub fn unwritten(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::running(format_args!("cannot write {}: {cause}", path.display()))
+}
+
+/// Moves a bar on. A log has no bar, so a long job gets a line in it at each tenth.
+pub fn count_step(progress: &indicatif::ProgressBar, unit: &str) {
+    progress.inc(1);
+    let (done, all) = (progress.position(), progress.length().unwrap_or(0));
+    if progress.is_hidden()
+        && all >= 10
+        && done.is_multiple_of(all / 10)
+        && progress.elapsed().as_secs() >= 2
+    {
+        tell!("{unit} {done} of {all}, {} s left", progress.eta().as_secs());
+    }
+}

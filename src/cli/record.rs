@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{
     drawing::{DrawingArgs, PanelArgs},
     failure::Failure,
-    output::{check_file, check_folder},
+    output::{check_file, check_folder, count_step},
     scene_args::SceneArgs,
 };
 use crate::{
@@ -161,11 +161,7 @@ fn film(studio: &mut Studio, reel: &Reel, seconds: f64, fps: u32) -> Result<(), 
         let picture =
             studio.frame(if frame == 0 { 0.0 } else { step }).map_err(Failure::running)?;
         reel.push(frame, picture);
-        progress.inc(1);
-        // A log has no bar, so it gets a line at each tenth.
-        if progress.is_hidden() && frames >= 100 && (frame + 1) % (frames / 10) == 0 {
-            tell!("Frame {} of {frames}, {} s left", frame + 1, progress.eta().as_secs());
-        }
+        count_step(&progress, "Frame");
         if reel.has_failed() || IS_INTERRUPTED.load(Ordering::Relaxed) {
             break;
         }

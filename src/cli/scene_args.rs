@@ -2,26 +2,32 @@
 
 use std::path::Path;
 
-use clap::value_parser;
+use clap::{builder::TypedValueParser, value_parser};
 
 use super::Failure;
-use crate::content::{self, MAX_POPULATION, Override, Seed, Tick, TimeOfDay};
+use crate::content::{
+    self, Inspection, MAX_POPULATION, Override, Scene, SceneError, Seed, Tick, TimeOfDay,
+};
 use crate::run::{Run, is_save};
 use crate::sim::{Selector, Simulation};
 
 /// The longest run, in days: about 270 years.
 pub const MAX_DAYS: u32 = 100_000;
 
-#[derive(clap::Args, Clone, Debug)]
+pub fn population() -> impl TypedValueParser<Value = u32> {
+    value_parser!(u32).range(..=i64::from(MAX_POPULATION))
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
 pub struct SceneArgs {
-    /// A built-in scene (village, paper, town, madhhur), a story (favour, hosts, board_game, wanderers, reversal), a .ron file, or a saved .ubaid
+    /// A built-in scene (village, paper, town, madhhur, camp), a story (favour, hosts, board_game, wanderers, reversal), a .ron file, or a saved .ubaid
     #[arg(default_value = "village")]
     pub scene: String,
     /// The seed that decides the site, the people and every chance [default: the scene's]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// How many villagers [default: the scene's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MAX_POPULATION)))]
+    #[arg(long, value_name = "N", value_parser = population())]
     pub population: Option<u32>,
     /// Threads for the model; they never change a result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
@@ -74,7 +80,8 @@ impl SceneArgs {
         Run::load(Path::new(&self.scene)).map_err(Failure::input)
     }
 
-    fn start(&self) -> Result<Run, Failure> {
+    /// The outer error is of the arguments, and the inner of the scene.
+    pub fn inspect(&self) -> Result<Result<Inspection, SceneError>, Failure> {
         for (name, is_given) in
             [("seed", self.seed.is_some()), ("population", self.population.is_some())]
         {
@@ -90,10 +97,21 @@ impl SceneArgs {
                 self.scene
             )));
         }
-        let mut scene = content::load(&self.scene, &self.set).map_err(Failure::input)?;
-        scene.seed = self.seed.map_or(scene.seed, Seed);
-        scene.population = self.population.unwrap_or(scene.population);
-        let mut run = Run::from(Simulation::new(scene).map_err(Failure::input)?);
+        Ok(Inspection::new(&self.scene, &self.set).map(|mut inspection| {
+            let scene = &mut inspection.scene;
+            scene.seed = self.seed.map_or(scene.seed, Seed);
+            scene.population = self.population.unwrap_or(scene.population);
+            inspection
+        }))
+    }
+
+    /// It must not be a save.
+    pub fn load(&self) -> Result<Scene, Failure> {
+        Ok(self.inspect()?.map_err(Failure::input)?.scene)
+    }
+
+    fn start(&self) -> Result<Run, Failure> {
+        let mut run = Run::from(Simulation::new(self.load()?).map_err(Failure::input)?);
         // An export may be moved, so it names a file in full.
         let is_built_in = content::built_in_scenes().any(|name| name == self.scene);
         let path =

@@ -7,15 +7,17 @@ use std::time::Instant;
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
 
 use super::scene_args::{MAX_DAYS, SceneArgs};
 use super::{Failure, output};
 use crate::content::{DAY, HOUR, Tick, TimeOfDay};
-use crate::report::{LOG_FILES, Logs, Summary, Transcript};
+use crate::report::{LOG_FILES, Logs, Summary, Survey, Transcript};
 use crate::run::{Run, files, is_save};
 use crate::sim::{Edit, Event, Simulation};
 
 const SUMMARY: &str = "summary.json";
+const REPORT: &str = "report.html";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -24,7 +26,7 @@ pub struct Args {
     /// How many days to run, after --day and --at
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(..=i64::from(MAX_DAYS)))]
     days: u32,
-    /// Write summary.json, events.csv, needs.csv and villagers.csv in this folder
+    /// Write report.html, summary.json, events.csv, needs.csv and villagers.csv in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Save the village at the end, as a .ubaid file that every command can open
@@ -53,6 +55,9 @@ struct Job {
     end: Tick,
     transcript: Transcript,
 }
+
+/// What `--out` keeps as the run goes.
+type Records = (Logs, Survey);
 
 pub fn run(args: Args) -> Result<(), Failure> {
     if let Some(path) = &args.save {
@@ -84,32 +89,36 @@ pub fn run(args: Args) -> Result<(), Failure> {
         None => job.run_days(&args, None).map_err(Failure::running)?,
     };
     if let Some(path) = &args.save {
-        files::replace(path, &|file| job.run.save(file)).map_err(|error| {
-            Failure::running(format_args!("cannot write {}: {error}", path.display()))
-        })?;
+        files::replace(path, &|file| job.run.save(file))
+            .map_err(|error| output::unwritten(path, error))?;
     }
-    let text = if args.json {
-        summary.to_json()
-    } else {
-        let story = job.transcript.to_text(&job.run.simulation);
-        if story.is_empty() {
-            summary.to_string()
-        } else {
-            format!("{summary}\n\n{}", story.trim_end())
-        }
-    };
-    output::print(&text)
+    let story = job.transcript.lines().join("\n");
+    output::print(&match job.run.simulation.scene().population {
+        _ if args.json => summary.to_json(),
+        _ if story.is_empty() => summary.to_string(),
+        // Means over a cast alone say little.
+        0 => story,
+        _ => format!("{summary}\n\n{story}"),
+    })
 }
 
 /// The files are written aside and moved in at the end, so a run that fails replaces nothing.
 fn run_into(folder: &Path, job: &mut Job, args: &Args) -> Result<Summary, Failure> {
-    let files = || LOG_FILES.into_iter().chain([SUMMARY]);
+    let files = || LOG_FILES.into_iter().chain([SUMMARY, REPORT]);
     output::make_folder(folder)?;
     files().try_for_each(|name| output::check_file(&folder.join(name), args.force))?;
     let mut write = || -> Result<Summary, Box<dyn Error>> {
         let unfinished = tempfile::Builder::new().prefix("unfinished-").tempdir_in(folder)?;
-        let mut logs = Logs::create(unfinished.path(), &job.run.simulation)?;
-        let summary = job.run_days(args, Some(&mut logs))?;
+        let mut records = (
+            Logs::create(unfinished.path(), &job.run.simulation)?,
+            Survey::new(&job.run.simulation),
+        );
+        let summary = job.run_days(args, Some(&mut records))?;
+        let (logs, survey) = records;
+        std::fs::write(
+            unfinished.path().join(REPORT),
+            survey.to_html(&job.run.simulation, &summary),
+        )?;
         logs.finish(&job.run.simulation)?;
         std::fs::write(unfinished.path().join(SUMMARY), summary.to_json() + "\n")?;
         files().try_for_each(|name| {
@@ -126,7 +135,7 @@ impl Job {
     fn run_days(
         &mut self,
         args: &Args,
-        mut logs: Option<&mut Logs>,
+        mut records: Option<&mut Records>,
     ) -> Result<Summary, Box<dyn Error>> {
         let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")
             .expect("a valid template");
@@ -136,12 +145,18 @@ impl Job {
         let hours = (start.next_multiple_of(HOUR)..self.end.0).step_by(HOUR as usize);
         for hour in hours.map(Tick).chain([self.end]) {
             while let Some((time, edit)) = self.edits.pop_front_if(|(time, _)| *time <= hour) {
-                self.advance(time, args, logs.as_deref_mut())?;
+                self.advance(time, args, records.as_deref_mut())?;
                 self.run.repeat(edit)?;
+                self.transcript.catch_up(&self.run.simulation);
+                if let Some((logs, survey)) = &mut records {
+                    logs.follow(&self.run.simulation);
+                    survey.follow(&self.run.simulation);
+                }
             }
-            self.advance(hour, args, logs.as_deref_mut())?;
-            if let Some(logs) = &mut logs {
+            self.advance(hour, args, records.as_deref_mut())?;
+            if let Some((logs, survey)) = &mut records {
                 logs.add_levels(&self.run.simulation)?;
+                survey.sample(&self.run.simulation);
             }
             progress.set_position(hour.0 - start);
         }
@@ -149,11 +164,17 @@ impl Job {
         Ok(Summary::new(&self.run.simulation, &args.scene.set, started.elapsed()))
     }
 
-    fn advance(&mut self, time: Tick, args: &Args, mut logs: Option<&mut Logs>) -> csv::Result<()> {
+    fn advance(
+        &mut self,
+        time: Tick,
+        args: &Args,
+        mut records: Option<&mut Records>,
+    ) -> csv::Result<()> {
         let mut written = Ok(());
         let observe = |event: &Event| {
             self.transcript.add(event);
-            if let (Some(logs), Ok(())) = (&mut logs, &written) {
+            if let (Some((logs, survey)), Ok(())) = (&mut records, &written) {
+                survey.add(event);
                 written = logs.add_event(event);
             }
         };
@@ -162,6 +183,10 @@ impl Job {
             self.run.advance_observing(time, observe);
         } else {
             self.run.simulation.advance_observing(time, observe);
+        }
+        self.transcript.catch_up(&self.run.simulation);
+        if let Some((_, survey)) = records {
+            survey.catch_up(&self.run.simulation);
         }
         written
     }

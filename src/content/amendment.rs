@@ -44,7 +44,7 @@ impl Scene {
 
     /// A file that extends the scene `base`, and says only what differs from it.
     pub fn to_ron_extending(&self, base: &str) -> Result<String, SceneError> {
-        let mut older = assemble(base, &[])?;
+        let mut older = assemble(base, &[])?.tree;
         older.prune();
         let mut file = parse("the export", &format!("(extends: {})", quoted(base)))?;
         if let (Shape::Record { entries, .. }, Some(Shape::Record { entries: changes, .. })) =
@@ -53,6 +53,30 @@ impl Scene {
             entries.extend(changes);
         }
         Ok(file.to_ron(0))
+    }
+
+    /// A short, commented file that extends `files`, whose merged tree is `base`.
+    pub(super) fn to_editable<'a>(
+        &self,
+        base: &Node,
+        files: impl Iterator<Item = &'a str>,
+    ) -> Result<String, SceneError> {
+        let mut base = base.clone();
+        base.prune();
+        if let Shape::Record { entries, .. } = &mut base.shape {
+            entries.retain(|key, _| !["name", "seed", "population"].contains(&&key[..]));
+        }
+        let own = self.tree(&[])?.beyond(&base).expect("it has a name").to_ron(0);
+        let files: String = files.map(|file| format!("        {},\n", quoted(file))).collect();
+        let example = self.needs.iter().next().map_or(String::new(), |(id, need)| {
+            format!("    // needs: {{{}: (drain: {})}},\n", quoted(self.needs.name(id)), need.drain)
+        });
+        Ok(format!(
+            "// Your village. The window reloads it whenever you save, and `ubaid check` finds mistakes.\n\
+             (\n    // Each file is laid over those before it. Edit them, or say only what differs below.\n    extends: [\n{files}    ],\n\
+             {}\n    // For example, with the slashes taken away:\n{example})\n",
+            own.trim_matches(['(', ')'])
+        ))
     }
 
     fn tree(&self, amendments: &[Amendment]) -> Result<Node, SceneError> {

@@ -54,6 +54,17 @@ impl Scene {
     }
 
     fn check_cast(&self, names: &Vocabulary) {
+        for (id, player) in self.cast.players.iter() {
+            let (youngest, oldest) = self.ages(player.role);
+            if player.age.is_some_and(|age| !(youngest..=oldest).contains(&age.into())) {
+                let role = self.roles.name(player.role);
+                names.players.entries[id].reject(format!("a `{role}` is from {youngest} to {oldest} years old; change this `age`, or the role's `ages`"));
+            }
+            if player.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+                names.players.entries[id]
+                    .reject("a `name` cannot be empty; leave it out to have one invented");
+            }
+        }
         for (id, player) in
             self.cast.players.iter().filter(|(_, one)| self.roles[one.role].share.is_none())
         {

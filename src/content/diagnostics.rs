@@ -5,8 +5,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use itertools::Itertools;
 
-/// More than this many problems are counted rather than shown.
+/// The most problems that are kept, and that are shown unless all are asked for.
+const MOST_KEPT: usize = 500;
 const MOST_SHOWN: usize = 20;
 
 /// A file, or the text of one `--set`.
@@ -54,7 +56,7 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    fn render(&self) -> String {
+    pub fn render(&self) -> String {
         let Origin { source, bytes } = &self.origin;
         let line = self.origin.text().lines().next().unwrap_or("");
         let underline = AnnotationKind::Primary.span(bytes.start..bytes.start + line.len());
@@ -71,17 +73,19 @@ pub enum SceneError {
     #[error("{0}")]
     Unreadable(String),
     /// Each mistake with its file, line and cause, ready to print.
-    #[error("{0}")]
-    Invalid(String),
+    #[error("{}", first_of(.0))]
+    Invalid(Vec<String>),
+}
+
+fn first_of(mistakes: &[String]) -> String {
+    let more = (mistakes.len() > MOST_SHOWN)
+        .then(|| "there are more; `ubaid check` lists them".to_owned());
+    mistakes.iter().take(MOST_SHOWN).chain(&more).join("\n\nerror: ")
 }
 
 impl From<Vec<Problem>> for SceneError {
     fn from(problems: Vec<Problem>) -> Self {
-        let mut shown: Vec<_> = problems.iter().take(MOST_SHOWN).map(Problem::render).collect();
-        if problems.len() > MOST_SHOWN {
-            shown.push(format!("{} more problems are not shown", problems.len() - MOST_SHOWN));
-        }
-        Self::Invalid(shown.join("\n\nerror: "))
+        Self::Invalid(problems.iter().take(MOST_KEPT).map(Problem::render).collect())
     }
 }
 

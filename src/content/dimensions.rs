@@ -87,7 +87,7 @@ impl Dimension {
             Self::Openness => ("openness", "secretive", "open"),
             Self::Honesty => ("honesty", "dishonest", "honest"),
             Self::Sensitivity => ("sensitivity", "emotionless", "sensitive"),
-            Self::Unselfishness => ("unselfishness", "selfish", "unselfish"),
+            Self::Unselfishness => ("unselfishness", "self_centred", "unselfish"),
         };
         Words { name, low, high }
     }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::str::FromStr;
@@ -26,7 +27,7 @@ pub fn built_in_scenes() -> impl Iterator<Item = &'static str> {
 }
 
 /// One `PATH=VALUE`, which replaces a value of the scene.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Override {
     /// Keys joined by dots, such as `needs.hunger.drain`.
     pub path: String,
@@ -64,16 +65,38 @@ impl Override {
     }
 }
 
-/// The tree of `scene`, with all that it extends beneath it and `overrides` on top.
-pub(super) fn assemble(scene: &str, overrides: &[Override]) -> Result<Node, SceneError> {
-    let file = SceneFile::find(scene, Path::new("")).map_err(SceneError::Unreadable)?;
+pub(super) struct Assembled {
+    /// With all that the scene extends beneath it, and the overrides on top.
+    pub tree: Node,
+    /// The same, without the overrides.
+    pub unchanged: Node,
+    /// In the order of merging.
+    pub files: Vec<Merged>,
+}
+
+pub(super) struct Merged {
+    pub identity: PathBuf,
+    pub source: Rc<Source>,
+    /// Where it names each file that it extends, and that file's identity.
+    pub bases: Vec<(Range<usize>, PathBuf)>,
+}
+
+pub(super) fn assemble(scene: &str, overrides: &[Override]) -> Result<Assembled, SceneError> {
     let mut assembly = Assembly::default();
-    assembly.add(file)?;
-    let mut tree = assembly.tree.expect("one file was added");
+    assembly.start(scene)?;
+    let unchanged = assembly.tree.expect("one file was added");
+    let mut tree = unchanged.clone();
     for change in overrides {
         change.apply(&mut tree)?;
     }
-    Ok(tree)
+    Ok(Assembled { tree, unchanged, files: assembly.merged })
+}
+
+/// The files on disk that a scene is made of, as far as they can be followed.
+pub fn files_of(scene: &str) -> Vec<PathBuf> {
+    let mut assembly = Assembly::default();
+    assembly.start(scene).ok();
+    assembly.sought
 }
 
 struct SceneFile {
@@ -84,7 +107,7 @@ struct SceneFile {
 
 impl SceneFile {
     /// A built-in name, or else a path from `folder`.
-    fn find(name: &str, folder: &Path) -> Result<Self, String> {
+    fn find(name: &str, folder: &Path, sought: &mut Vec<PathBuf>) -> Result<Self, String> {
         let built_in = match name.strip_prefix("rules/") {
             Some(rules) => RULES.get_file(format!("{rules}.ron")),
             None => SCENES
@@ -96,6 +119,7 @@ impl SceneFile {
             return Ok(Self { identity: name.into(), source });
         }
         let path = folder.join(name);
+        sought.push(path.clone());
         if path.extension().is_none() && !path.exists() {
             let unknown = unknown("scene", name, built_in_scenes());
             return Err(format!(
@@ -132,10 +156,18 @@ struct Assembly {
     tree: Option<Node>,
     /// The chain of files whose `extends` is being followed.
     open: Vec<PathBuf>,
-    merged: Vec<PathBuf>,
+    merged: Vec<Merged>,
+    /// Every path that has been looked for on disk.
+    sought: Vec<PathBuf>,
 }
 
 impl Assembly {
+    fn start(&mut self, scene: &str) -> Result<(), SceneError> {
+        let file = SceneFile::find(scene, Path::new(""), &mut self.sought)
+            .map_err(SceneError::Unreadable)?;
+        self.add(file)
+    }
+
     fn add(&mut self, file: SceneFile) -> Result<(), SceneError> {
         let folder = Path::new(&file.source.name).parent().unwrap_or(Path::new("")).to_owned();
         let mut node = Node::parse(Rc::new(file.source), 0)?;
@@ -152,12 +184,17 @@ impl Assembly {
             Some((_, base)) => vec![base],
             None => Vec::new(),
         };
-        self.open.push(file.identity);
-        for base in bases {
-            self.extend(&base, &folder)?;
-        }
+        self.open.push(file.identity.clone());
+        let bases =
+            bases.iter().map(|base| Ok((base.origin.bytes.clone(), self.extend(base, &folder)?)));
+        let bases = bases.collect::<Result<_, SceneError>>()?;
+        self.open.pop();
         node.origin.source.layer.set(self.merged.len());
-        self.merged.extend(self.open.pop());
+        self.merged.push(Merged {
+            identity: file.identity,
+            source: node.origin.source.clone(),
+            bases,
+        });
         match &mut self.tree {
             Some(tree) => {
                 // A missing field is blamed on the scene that was asked for.
@@ -169,19 +206,21 @@ impl Assembly {
         Ok(())
     }
 
-    fn extend(&mut self, base: &Node, folder: &Path) -> Result<(), SceneError> {
+    /// Returns the identity of the file.
+    fn extend(&mut self, base: &Node, folder: &Path) -> Result<PathBuf, SceneError> {
         let problem = |message: String| SceneError::from(base.origin.problem(message));
         let name =
             base.name().ok_or_else(|| problem("a scene's name or path is expected".into()))?;
-        let file = SceneFile::find(name, folder).map_err(problem)?;
+        let file = SceneFile::find(name, folder, &mut self.sought).map_err(problem)?;
+        let identity = file.identity.clone();
         if self.open.contains(&file.identity) {
             Err(problem(format!("`{name}` leads back here: scenes cannot extend each other")))
-        } else if self.merged.contains(&file.identity) {
-            Ok(())
+        } else if self.merged.iter().any(|other| other.identity == identity) {
+            Ok(identity)
         } else if self.open.len() + self.merged.len() >= MAX_FILES {
             Err(problem(format!("the limit is {MAX_FILES} files for one scene")))
         } else {
-            self.add(file)
+            self.add(file).map(|()| identity)
         }
     }
 }

@@ -87,7 +87,7 @@ pub struct Scene {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn load(scene: &str, overrides: &[Override]) -> Result<Scene, SceneError> {
-    read_tree(assemble(scene, overrides)?)
+    read_tree(assemble(scene, overrides)?.tree)
 }
 
 pub(super) fn read_tree(mut tree: Node) -> Result<Scene, SceneError> {
@@ -127,6 +127,31 @@ pub(super) struct Vocabulary<'a> {
 }
 
 impl Scene {
+    /// Whether every id that an event can hold means the same in both.
+    pub fn is_numbered_as(&self, other: &Self) -> bool {
+        macro_rules! same {
+            ($($($table:ident).+),*) => { $(self.$($table).+.names().eq(other.$($table).+.names()))&&* };
+        }
+        let activities = |scene: &'_ Self| {
+            scene.actions.iter().map(|(_, action)| action.activity.clone()).collect::<Vec<_>>()
+        };
+        same!(
+            needs,
+            items,
+            actions,
+            roles,
+            facts,
+            emotions,
+            norms,
+            protocols,
+            traits,
+            answers,
+            games,
+            incidents,
+            visitor.deeds
+        ) && activities(self) == activities(other)
+    }
+
     /// Metres walked in a clock second.
     pub fn walking_speed(&self) -> f32 {
         WALKING_PACE / self.compression

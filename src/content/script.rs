@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::actions::Action;
+use super::actions::{Action, Whom};
 use super::cast::Relation;
 use super::personality::{Portrayal, Temperaments};
 use super::reader::{Fields, Value};
 use super::scene::{Scene, Vocabulary};
-use super::table::{ActionId, FactId, IncidentId, NeedId, PlayerId};
+use super::table::{ActionId, FactId, IncidentId, NeedId, PlayerId, RoleId};
 use super::time::Tick;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -109,6 +109,7 @@ impl Beat {
     /// Why it could never be played.
     pub(super) fn objection(&self, scene: &Scene) -> Option<String> {
         let players = &scene.cast.players;
+        let home = |id: PlayerId| (players[id].is_homeless, players[id].household);
         match self.business {
             Business::Direct { who, with: Some(other), .. }
             | Business::Relate { who, to: other, .. }
@@ -120,7 +121,7 @@ impl Beat {
                 let why = scene.objection_to(
                     brief,
                     players[who].role,
-                    with.map(|other| players[other].role),
+                    with.map(|other| (players[other].role, home(other) == home(who))),
                 )?;
                 Some(format!("`{}` cannot follow this: {why}", players.name(who)))
             }
@@ -130,12 +131,12 @@ impl Beat {
 }
 
 impl Scene {
-    /// Why someone of a role could never follow a brief, with a partner of another.
+    /// Why someone of a role could never follow a brief, with a partner of another who is kin or not.
     pub fn objection_to(
         &self,
         brief: Brief,
-        role: super::RoleId,
-        partner: Option<super::RoleId>,
+        role: RoleId,
+        partner: Option<(RoleId, bool)>,
     ) -> Option<String> {
         let is_offered = |id| self.objects.iter().any(|(_, kind)| kind.actions.contains(&id));
         let mut ways = (self.actions.iter())
@@ -146,10 +147,20 @@ impl Scene {
         if ways.peek().is_none() {
             return Some(format!("no object offers it to a `{}`", self.roles.name(role)));
         }
-        let partner = partner?;
-        let is_shared = ways.any(|(_, action)| {
-            action.with.is_some_and(|with| self.roles[partner].can(with.action))
-        });
-        (!is_shared).then(|| format!("it is not done with a `{}`", self.roles.name(partner)))
+        let (partner, is_kin) = partner?;
+        let mut shared = ways
+            .filter_map(|(_, action)| action.with)
+            .filter(|with| self.roles[partner].can(with.action))
+            .peekable();
+        if shared.peek().is_none() {
+            return Some(format!("it is not done with a `{}`", self.roles.name(partner)));
+        }
+        let fits = |whom| match whom {
+            Whom::Kin => is_kin,
+            Whom::Outsider | Whom::Lodger | Whom::Rival => !is_kin,
+            Whom::Neighbour | Whom::Offender => true,
+        };
+        (!shared.any(|with| fits(with.whom)))
+            .then(|| format!("it is {} done with kin", if is_kin { "not" } else { "only" }))
     }
 }

@@ -7,6 +7,9 @@ use ron2::ast::{Expr, StructBody, StructField};
 
 use super::diagnostics::{Origin, Problem, Source, unknown};
 
+/// In a list, it stands for the entries of the list that it is laid over.
+const AS_BEFORE: &str = "...";
+
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub origin: Origin,
@@ -71,7 +74,12 @@ impl Node {
         }
     }
 
-    fn replace(&mut self, newer: Node) {
+    fn replace(&mut self, mut newer: Node) {
+        if let (Shape::List(older), Shape::List(items)) = (&mut self.shape, &mut newer.shape)
+            && let Some(place) = items.iter().position(|item| item.name() == Some(AS_BEFORE))
+        {
+            items.splice(place..=place, std::mem::take(older));
+        }
         *self = newer;
         if let Shape::Absent { removes } = &mut self.shape {
             *removes = true;

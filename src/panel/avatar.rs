@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     content::{ActionId, Brief, MINUTE, Tick},
-    report::{capitalised, narrate},
-    sim::{Edit, Villager, VillagerId},
+    report::{capitalised, introduce, narrate, recount},
+    sim::{Edit, Happening, Villager, VillagerId},
 };
 
 /// How many of the nearest people are offered as a partner.
@@ -58,7 +58,11 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect) -> Option<Rect
                     let is_shared = |&&id: &&ActionId| {
                         partner.is_none_or(|other| {
                             scene
-                                .objection_to(Brief::Action(id), one.role(), Some(other.role()))
+                                .objection_to(
+                                    Brief::Action(id),
+                                    one.role(),
+                                    Some((other.role(), other.home() == one.home())),
+                                )
                                 .is_none()
                         })
                     };
@@ -90,7 +94,7 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect) -> Option<Rect
                     ui.selectable_value(
                         &mut with,
                         Some(other.id()),
-                        format!("with {}", other.name()),
+                        format!("with {}", introduce(simulation, *other)),
                     );
                 }
             });
@@ -99,7 +103,12 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect) -> Option<Rect
                 edit = Some(Edit::Hold { villager, is_held: false });
             }
         });
-        aside(ui, format!("{} {}.", one.name(), narrate(simulation, one)));
+        let last = desk.village.chronicle.diary(villager).next_back().map(|entry| &entry.what);
+        let failure = last
+            .filter(|what| matches!(what, Happening::PlanFailed { .. }))
+            .and_then(|what| recount(simulation, what));
+        let failure = failure.map_or(String::new(), |words| format!("{words}, and "));
+        aside(ui, format!("{} {failure}{}.", one.name(), narrate(simulation, one)));
     });
     if let Some(edit) = edit {
         desk.edit(edit);

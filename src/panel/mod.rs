@@ -12,6 +12,7 @@ mod pages;
 mod pointing;
 mod prompts;
 mod pyramid;
+mod reloading;
 mod shortcuts;
 mod theme;
 mod toolbar;
@@ -22,6 +23,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, EguiTextureHandle, egui};
 
 pub use pages::Page;
+pub use reloading::Source;
 pub use shortcuts::plugin as window_plugin;
 
 use crate::{
@@ -46,7 +48,7 @@ pub fn install(app: &mut App, page: Option<Page>) {
         .add_systems(EguiPrimaryContextPass, panel.chain());
 }
 
-fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
+fn draw(mut contexts: EguiContexts, mut desk: Desk, source: Option<ResMut<Source>>) -> Result {
     desk.state.faces = contexts.add_image(EguiTextureHandle::Weak(desk.portraits.picture.id()));
     let context = &contexts.ctx_mut()?.clone();
     desk.keep_up();
@@ -61,7 +63,7 @@ fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     let mut free = context.content_rect();
     if is_shown {
         overlay::paint(context, &desk);
-        desk.onlooker.paint_speech(context, &desk.village, &desk.visitor, 14.0);
+        desk.onlooker.paint_speech(context, &desk.village, &desk.visitor, 14.0, |_| true);
         let side = pages::show(context, &mut desk);
         let clock = clock::show(context, &mut desk);
         free.max.x = side.left();
@@ -88,6 +90,12 @@ fn draw(mut contexts: EguiContexts, mut desk: Desk) -> Result {
         context.data_mut(|data| data.remove::<egui::Rect>(FREE_AREA.into()));
     }
     // Nothing is said over a picture that is being taken.
+    if let Some(mut source) = source {
+        source.keep_up(&mut desk);
+        if !is_unwanted && !is_filming {
+            free.min.y = source.show_fault(context, free).map_or(free.min.y, |card| card.bottom());
+        }
+    }
     if !is_unwanted && (is_shown || !is_filming) {
         prompts::show(context, &mut desk, free, is_shown && !is_filming);
     }

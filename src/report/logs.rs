@@ -31,7 +31,7 @@ pub struct Logs {
 }
 
 /// A spreadsheet would run text that starts like a formula.
-fn as_text(text: &str) -> Cow<'_, str> {
+pub(super) fn as_text(text: &str) -> Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         format!("'{text}").into()
     } else {
@@ -66,6 +66,12 @@ impl Logs {
             folder: folder.into(),
             detail: String::new(),
         })
+    }
+
+    /// Takes up the rules that an edit has brought in.
+    pub fn follow(&mut self, simulation: &Simulation) {
+        (self.scene, self.settlement) =
+            (simulation.scene().clone(), simulation.settlement().clone());
     }
 
     pub fn add_event(&mut self, event: &Event) -> csv::Result<()> {

@@ -3,15 +3,19 @@
 mod explanation;
 mod logs;
 mod narration;
+mod page;
 mod search;
 mod summary;
+mod survey;
+pub mod sweep;
 mod transcript;
 mod wording;
 
 pub use explanation::Reasons;
 pub use logs::{LOG_FILES, Logs};
-pub use narration::{capitalised, describe_edit, name_of, narrate, recount};
+pub use narration::{capitalised, describe_edit, introduce, name_of, narrate, recount};
 pub use search::search;
 pub use summary::{RoleSummary, Summary};
+pub use survey::Survey;
 pub use transcript::Transcript;
 pub use wording::{describe_setback, list_goods, spoken};

@@ -1,7 +1,7 @@
 //! Plain sentences for a visitor. Each is what follows a villager's name.
 
 use super::wording::spoken;
-use crate::content::{Brief, Lodging};
+use crate::content::{ActionId, Brief, Lodging, Scale, Words};
 use crate::planner::NoPlan;
 use crate::sim::{
     Doing, Edit, GameResult, Goal, Happening, NeedChange, OffenceStage, Setback, Simulation,
@@ -10,6 +10,49 @@ use crate::sim::{
 
 pub fn name_of(simulation: &Simulation, id: VillagerId) -> &str {
     simulation.villager(id).map_or("the visitor", |one| one.name())
+}
+
+/// "Alu, potter, 34".
+pub fn introduce(simulation: &Simulation, one: Villager) -> String {
+    format!("{}, {}, {}", one.name(), spoken(simulation.scene().roles.name(one.role())), one.age())
+}
+
+/// What in someone's character, besides their traits, most draws them to an action.
+fn leaning(simulation: &Simulation, one: Villager, action: ActionId) -> Option<String> {
+    let (scene, partner) = (simulation.scene(), one.partner());
+    let (relation, other) = (
+        partner.and_then(|id| one.relation(id)).unwrap_or_default(),
+        partner.map(|id| name_of(simulation, id)),
+    );
+    let facts = || scene.actions[action].states.iter().map(|&fact| &scene.facts[fact]);
+    let suited = facts().flat_map(|fact| &fact.suits).filter_map(|&(scale, weight)| {
+        let (value, words) = match scale {
+            Scale::Dimension(dimension) => (one.personality().dimensions[dimension], None),
+            Scale::Mood => (one.mood(), None),
+            Scale::Status => (relation.status, Some(["looks up to", "looks down on"])),
+            Scale::Attraction => (relation.attraction, Some(["dislikes", "likes"])),
+        };
+        let Words { low, high, .. } = scale.words();
+        let end = usize::from(value > 0.0);
+        Some((
+            weight * value,
+            match words {
+                Some(verbs) => format!("{} {}", verbs[end], other?),
+                None => format!("is {}", spoken([low, high][end])),
+            },
+        ))
+    });
+    let served = facts().flat_map(|fact| &fact.serves).map(|&(goal, effect)| {
+        (
+            effect * one.personality().priorities[goal.index()],
+            format!("cares for {}", spoken(scene.goals.name(goal))),
+        )
+    });
+    suited
+        .chain(served)
+        .filter(|reason| reason.0 > 0.0)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|best| best.1)
 }
 
 /// With a capital letter.
@@ -38,11 +81,17 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
         (_, Some(Goal::Pleasure(action))) => {
             let mut traits = one.personality().traits.iter();
             let tempted = traits.find(|&&id| scene.traits[id].temptations.contains(&action));
-            tempted.map_or("has a whim".into(), |&id| {
-                format!("is {} by nature", spoken(scene.traits.name(id)))
-            })
+            let nature =
+                tempted.map(|&id| format!("is {} by nature", spoken(scene.traits.name(id))));
+            nature.or_else(|| leaning(simulation, one, action)).unwrap_or("has a whim".into())
         }
-        (_, Some(Goal::Directed(_))) => "has been directed".into(),
+        (_, Some(Goal::Directed(brief))) => {
+            let chosen = one.plan().1.last().filter(|_| matches!(brief, Brief::Fact(_)));
+            chosen
+                .and_then(|step| leaning(simulation, one, step.action))
+                .unwrap_or("has been told to".into())
+        }
+        _ if one.is_held() && one.direction().is_some() => "will try again soon".into(),
         _ if one.is_held() => "waits to be told what to do".into(),
         (_, Some(Goal::Pastime) | None) => "has nothing pressing".into(),
     };
@@ -54,6 +103,19 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
         Doing::Standing if partner.is_some() => format!("{why}, so is waiting to {deed}"),
         _ => format!("{why}, so is here to {deed}"),
     }
+}
+
+/// As [`recount`], with the partner in an action, whom its event does not name.
+pub(super) fn recount_with(
+    simulation: &Simulation,
+    what: &Happening,
+    partner: Option<VillagerId>,
+) -> Option<String> {
+    let Happening::Action(step) = what else { return recount(simulation, what) };
+    Some(format!(
+        "went to {}",
+        simulation.scene().actions[step.action].told(partner.map(|id| name_of(simulation, id)))
+    ))
 }
 
 /// What happened to someone: "gave Alu 2 fish". `None` for the model's own book-keeping.
@@ -70,7 +132,11 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         OffenceStage::Repaid => format!("{} made amends for {}", name(culprit), norm(id)),
     };
     Some(match *what {
-        Happening::Action(step) => format!("went to {}", scene.actions[step.action].label),
+        Happening::Action(_) => return recount_with(simulation, what, None),
+        Happening::PlanFailed {
+            goal: Goal::Directed(_),
+            cause: Setback::NoPartner | Setback::NoPlan(_),
+        } => "could not do as directed just then".into(),
         Happening::PlanFailed { goal, cause } => match cause {
             Setback::NoPlan(NoPlan::Impossible | NoPlan::OutOfBudget) => {
                 format!("could find no way to see to {}", spoken(goal.name(scene)))
@@ -78,6 +144,7 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
             Setback::Exhausted(object) => format!("found nothing left at the {}", place(object)),
             Setback::Crowded(object) => format!("found no room at the {}", place(object)),
             Setback::Missing(item) => format!("found the {} gone", spoken(scene.items.name(item))),
+            Setback::RulesChanged => "found that the world had changed".into(),
             Setback::StoreFull => "found the store full".into(),
             Setback::NoPartner => "asked around, but nobody would come".into(),
             Setback::TimedOut(_) => "waited in vain for a meeting".into(),
@@ -147,7 +214,7 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Game { game, other, result, held_back } => {
             let result = match result {
                 GameResult::Won => "beat",
-                GameResult::Drew => "drew with",
+                GameResult::Drew => "played to a draw with",
                 GameResult::Lost => "lost to",
             };
             let though = if held_back { "passed by a sure win, and " } else { "" };
@@ -215,6 +282,7 @@ pub fn describe_edit(simulation: &Simulation, edit: &Edit) -> String {
             };
             format!("telling {} to {what}", name_of(simulation, villager))
         }
+        Edit::Rules(_) => "the reloading of the scene".into(),
         Edit::Hold { villager, is_held } => format!(
             "{} {}",
             if is_held { "taking over" } else { "letting go of" },

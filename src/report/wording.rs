@@ -31,6 +31,7 @@ pub fn describe_setback(scene: &Scene, settlement: &Settlement, cause: Setback) 
             write!(f, "{} had no free place", name_object(scene, settlement, object))
         }
         Setback::Missing(item) => write!(f, "the {} was gone", scene.items.name(item)),
+        Setback::RulesChanged => f.write_str("the rules changed"),
         Setback::StoreFull => f.write_str("the store had no room"),
         Setback::NoPartner => f.write_str("nobody would take part"),
         Setback::TimedOut(_) => f.write_str("the wait for a partner timed out"),

@@ -22,7 +22,9 @@ impl Run {
         let mut needs: Vec<_> = scene.needs.iter().map(|(_, need)| need.clone()).collect();
         let mut role_drains = BTreeMap::<(NeedId, RoleId), f32>::new();
         let mut left_out = 0;
-        for (_, edit) in self.simulation.edit_log() {
+        for (_, edit) in
+            &self.simulation.edit_log()[self.simulation.first_edit_under_these_rules()..]
+        {
             match *edit {
                 Edit::Need { who, need, change } => match (who, change) {
                     (Who::Everyone, NeedChange::Drain(drain)) => {
@@ -43,6 +45,7 @@ impl Run {
                 // These are in the rules already.
                 Edit::Stock { change: StockChange::Regrowth(_), .. }
                 | Edit::Norm { .. }
+                | Edit::Rules(_)
                 | Edit::Breed(_) => {}
                 _ => left_out += 1,
             }

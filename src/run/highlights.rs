@@ -19,7 +19,7 @@ pub struct Highlight {
     pub what: Happening,
 }
 
-/// A sort of event, and the number of its action, norm, answer or feeling.
+/// A sort of event, and the number of its action, norm or answer.
 type Kind = (Discriminant<Happening>, u16);
 
 /// The kind of an event that is worth seeing, and how much.
@@ -30,10 +30,7 @@ fn interest(scene: &Scene, what: &Happening) -> Option<(Kind, f32)> {
         Happening::Answer { answer, .. } if scene.answers[answer].does != Reply::Help => {
             (answer.0, 0.2)
         }
-        Happening::Emotion { emotion, .. } if scene.emotions[emotion].urge.is_some() => {
-            (emotion.0, 1.5)
-        }
-        Happening::Game { .. } | Happening::Moved { .. } | Happening::Death(_) => (0, 4.0),
+        Happening::Game { held_back: true, .. } | Happening::Death(_) => (0, 4.0),
         _ => return None,
     };
     Some(((discriminant(what), number), worth))
@@ -62,7 +59,11 @@ pub fn highlights(village: &Simulation, count: usize, apart: u64) -> Vec<Highlig
         if let Some((kind, worth)) =
             interest(scene, what).filter(|_| is_day(time) && is_local(villager))
         {
-            let lead = if matches!(what, Happening::Action(_)) { 0 } else { LEAD_UP };
+            let lead = match what {
+                Happening::Action(_) => 0,
+                Happening::Game { .. } => apart,
+                _ => LEAD_UP,
+            };
             let time = Tick(time.0.saturating_sub(lead)).max(now);
             found.push((Highlight { time, villager, what: what.clone() }, kind, worth));
         }

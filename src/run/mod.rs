@@ -14,6 +14,7 @@ pub use highlights::{Highlight, highlights};
 pub use save::{LoadError, SAVE_EXTENSION, is_save};
 
 use crate::content::{Scene, Tick};
+use crate::settlement::Settlement;
 use crate::sim::{Edit, EditError, Event, SetupError, Simulation};
 
 /// Villagers in all the checkpoints together, which bounds their memory at about 200 MB.
@@ -40,7 +41,7 @@ pub struct Replay {
 pub enum ReplayError {
     #[error(transparent)]
     Setup(#[from] SetupError),
-    #[error("an edit could not be repeated: {0}")]
+    #[error("an edit could not be made: {0}")]
     Edit(#[from] EditError),
 }
 
@@ -86,14 +87,27 @@ impl Run {
 
     /// Applies an edit with no checkpoint, so that undoing it takes a replay.
     pub fn repeat(&mut self, edit: Edit) -> Result<(), EditError> {
+        let (scene, site) = (self.simulation.scene().clone(), self.simulation.settlement().clone());
         self.simulation.edit(edit.clone())?;
+        let places = |site: &Settlement| {
+            site.objects.iter().map(|one| (one.kind, one.position)).collect::<Vec<_>>()
+        };
+        // The past is told in ids, which must still mean what they did.
+        if matches!(edit, Edit::Rules(_))
+            && !(scene.is_numbered_as(self.simulation.scene())
+                && places(&site) == places(self.simulation.settlement()))
+        {
+            self.chronicle = Chronicle::default();
+        }
         self.chronicle.add_edit(self.simulation.now(), &edit);
         Ok(())
     }
 
-    /// The edits that someone chose to make, each with its place in the log.
+    /// The edits that someone chose to make, each with its place in the log. They go back to
+    /// the last reloading of the scene; undoing that brings back the earlier ones.
     pub fn changes(&self) -> impl DoubleEndedIterator<Item = (usize, &(Tick, Edit))> {
         let log = self.simulation.edit_log().iter().enumerate();
+        let log = log.skip(self.simulation.first_edit_under_these_rules());
         log.filter(|(_, (_, edit))| !edit.is_unprompted(self.simulation.scene()))
     }
 
@@ -120,6 +134,16 @@ impl Run {
             until: self.simulation.now(),
             base: self.base.clone(),
         }
+    }
+
+    /// The same village under a scene that has been edited. If that has other people, they are
+    /// founded and run up to the same moment.
+    pub fn reloaded(mut self, scene: Scene) -> Result<Self, ReplayError> {
+        if !self.simulation.can_go_on_under(&scene) {
+            return Replay { scene, edits: Vec::new(), ..self.replay() }.run();
+        }
+        self.edit(Edit::Rules(scene.to_ron().into()))?;
+        Ok(self)
     }
 
     /// A copy that runs on by itself.

@@ -26,6 +26,17 @@ pub enum SiteError {
     Misplaced(Vec<Mistake>),
 }
 
+impl SiteError {
+    /// The keys that lead to the part of the scene that is at fault.
+    pub fn keys(&self) -> Vec<&str> {
+        match self {
+            Self::NoRoom { kind, .. } | Self::Unreachable { kind, .. } => vec!["objects", kind],
+            Self::NoPlot { kind, .. } => vec!["site", "buildings", kind],
+            Self::Overcrowded { .. } | Self::Misplaced(_) => vec!["site", "plan"],
+        }
+    }
+}
+
 pub type Mistake = (Culprit, Fault);
 
 /// What is wrong with the place that a plan gives something.

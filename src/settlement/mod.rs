@@ -122,7 +122,7 @@ impl Position {
 }
 
 /// What is underfoot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Surface {
     Ground,
     /// A building, and the index of one of its rooms.
@@ -144,6 +144,12 @@ impl Surface {
 impl Settlement {
     pub fn object(&self, id: ObjectId) -> &Object {
         &self.objects[id.index()]
+    }
+
+    /// Whether a place in one is the same place in the other.
+    pub fn has_buildings_of(&self, other: &Self) -> bool {
+        let plan = |one: &'_ Building| (one.outline, one.rooms.clone(), one.roof);
+        self.buildings.iter().map(plan).eq(other.buildings.iter().map(plan))
     }
 
     pub fn building(&self, id: BuildingId) -> &Building {

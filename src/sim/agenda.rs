@@ -36,6 +36,10 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
+    pub fn starting_at(now: Tick) -> Self {
+        Self { now, ..Self::default() }
+    }
+
     /// Refills the queue, which a snapshot leaves out.
     pub fn restored(self) -> Self {
         let entry = |(id, alarm): (u32, &Alarm)| {

@@ -1,6 +1,7 @@
 //! Breeding a living village again, from other founders or by other rules.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use super::actor::{Agent, Stage};
 use super::population::Roster;
 use super::status::{Identity, Parents};
 use super::{Simulation, VillagerId};
-use crate::content::{Amendment, Crossover, FounderId, GeneId, Genetics, Id};
+use crate::content::{Amendment, Crossover, FounderId, GeneId, Genetics, Id, Scene};
 use crate::genetics::Genome;
 
 /// The part of a scene's genetics that can be edited.
@@ -87,32 +88,38 @@ impl Simulation {
         self.world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
     }
 
-    /// Each is conceived as before, so a scene with these rules founds the very same people.
     pub(super) fn breed_again(&mut self) {
-        let scene = self.scene().clone();
-        let mut parents_first: Vec<_> = self.villagers().map(|one| (one.id(), one.age())).collect();
-        parents_first
-            .sort_by_key(|&(id, age)| (id.0.saturating_add(1).max(scene.population), Reverse(age)));
-        for (id, _) in parents_first {
-            let entity = |id| self.world.resource::<Roster>().entity(id);
-            let identity = |id| self.world.get::<Identity>(entity(id)).expect("a villager");
-            let Identity { parents, conception, .. } = *identity(id);
-            let mut genome = match parents {
-                Parents::Founders(_) => Genome::from_founders(&scene.genetics, conception).0,
-                Parents::Villagers(couple) => {
-                    let [mother, father] = couple.map(|parent| &identity(parent).person.genome);
-                    Genome::breed(&scene.genetics, mother, father, conception)
-                }
-            };
-            if let Some((_, player)) =
-                scene.cast.players.iter().find(|&(part, _)| self.player(part) == id)
-            {
-                genome.personality = player.portrayal.over(genome.personality);
-            }
-            self.set_genome(id, genome);
+        let people: Vec<_> = self.villagers().map(|one| one.identity()).collect();
+        for (id, genome) in genomes(self.scene(), &people).into_iter().enumerate() {
+            self.set_genome(VillagerId::new(id), genome);
         }
         self.apply(express_genes, ());
     }
+}
+
+/// Each is conceived as before, so a scene with these rules founds the very same people.
+pub(super) fn genomes(scene: &Scene, people: &[&Identity]) -> Vec<Genome> {
+    let mut parents_first = people.to_vec();
+    parents_first.sort_by_key(|one| {
+        (one.id.0.saturating_add(1).max(scene.population), Reverse(one.person.age))
+    });
+    let mut bred = BTreeMap::new();
+    for &Identity { id, parents, conception, .. } in parents_first {
+        let mut genome = match parents {
+            Parents::Founders(_) => Genome::from_founders(&scene.genetics, conception).0,
+            Parents::Villagers([mother, father]) => {
+                Genome::breed(&scene.genetics, &bred[&mother], &bred[&father], conception)
+            }
+        };
+        let part =
+            id.0.checked_sub(scene.population)
+                .and_then(|part| scene.cast.players.iter().nth(part as usize));
+        if let Some((_, player)) = part {
+            genome.personality = player.portrayal.over(genome.personality);
+        }
+        bred.insert(id, genome);
+    }
+    bred.into_values().collect()
 }
 
 fn express_genes(In(()): In<()>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {

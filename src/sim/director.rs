@@ -11,7 +11,7 @@ use crate::content::{ActionId, Brief, Business, PlayerId, Tick};
 
 /// How many beats of the script have been played.
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Played(usize);
+pub(super) struct Played(pub usize);
 
 impl Simulation {
     /// Who plays a part of the scene's cast. They are numbered after its population.

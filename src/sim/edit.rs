@@ -1,5 +1,7 @@
 //! Edits: the only way for a front end to change a run. They are data, and they are logged.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -33,11 +35,14 @@ pub enum Edit {
         quarter: QuarterId,
         role: RoleId,
         count: u32,
+        /// In place of the one that each is bred with.
+        personality: Option<Personality>,
     },
     /// One of the children that [`Simulation::child`] shows joins the village.
     Birth {
         parents: [VillagerId; 2],
         number: u32,
+        personality: Option<Personality>,
     },
     /// Everyone keeps their name, kin and life, and is given the genes that these rules breed.
     Breed(Breeding),
@@ -69,6 +74,9 @@ pub enum Edit {
         villager: VillagerId,
         is_held: bool,
     },
+    /// A whole scene, as [`Scene::to_ron`] writes it, takes the place of the rules and of every
+    /// earlier edit to them. See [`Simulation::can_go_on_under`].
+    Rules(Arc<str>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -167,13 +175,28 @@ fn within(value: f32, most: f32) -> Result<(), EditError> {
     between(0.0, value, most)
 }
 
+fn check_personality(
+    scene: &Scene,
+    Personality { traits, priorities, dimensions }: &Personality,
+) -> Result<(), EditError> {
+    traits.iter().try_for_each(|id| known("trait", id.index(), scene.traits.len()))?;
+    if priorities.len() != scene.goals.len() {
+        return Err(EditError::Unknown("list of goals"));
+    }
+    priorities.iter().try_for_each(|&priority| within(priority, 1.0))?;
+    dimensions.0.iter().try_for_each(|&value| between(-1.0, value, 1.0))?;
+    scene.genetics.temperaments.traits.objection(traits).map(EditError::Rules).map_or(Ok(()), Err)
+}
+
 impl Simulation {
     /// Applies an edit now, or refuses it and changes nothing. Levels change at once; people
     /// respond at the next tick.
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         self.check(&edit)?;
         let amendments = edit.amendments(self.scene());
-        if !amendments.is_empty() {
+        if let Edit::Rules(text) = &edit {
+            self.reform(text)?;
+        } else if !amendments.is_empty() {
             self.amend(&amendments)?;
         }
         self.carry_out(&edit);
@@ -186,6 +209,11 @@ impl Simulation {
     /// applying its edit repeats the run.
     pub fn edit_log(&self) -> &[(Tick, Edit)] {
         &self.world.resource::<EditLog>().0
+    }
+
+    /// Where in the log the present rules begin. Ids in earlier edits are those of other rules.
+    pub fn first_edit_under_these_rules(&self) -> usize {
+        self.edit_log().iter().rposition(|(_, edit)| matches!(edit, Edit::Rules(_))).unwrap_or(0)
     }
 
     fn check(&self, edit: &Edit) -> Result<(), EditError> {
@@ -220,34 +248,20 @@ impl Simulation {
             }
             Edit::Norm { norm, .. } => known("norm", norm.index(), scene.norms.len()),
             Edit::Incident(id) => known("event", id.index(), scene.incidents.len()),
-            Edit::Arrival { quarter, role, count } => {
+            Edit::Arrival { quarter, role, count, ref personality } => {
+                personality.iter().try_for_each(|given| check_personality(scene, given))?;
                 known("quarter", quarter.index(), self.settlement().quarters.len())?;
                 let mut roles = scene.peopled_roles();
                 roles.find(|&(id, _)| id == role).ok_or(EditError::Unknown("role"))?;
                 self.check_room(quarter, count)
             }
-            Edit::Birth { parents, number } => {
+            Edit::Birth { parents, number, ref personality } => {
+                personality.iter().try_for_each(|given| check_personality(scene, given))?;
                 self.child(parents, number)?;
                 self.check_room(self.villager(parents[0]).ok_or(EditError::Parents)?.quarter(), 1)
             }
-            Edit::Personality {
-                villager,
-                personality: Personality { ref traits, ref priorities, dimensions },
-            } => {
-                find(villager)?;
-                traits.iter().try_for_each(|id| known("trait", id.index(), scene.traits.len()))?;
-                if priorities.len() != scene.goals.len() {
-                    return Err(EditError::Unknown("list of goals"));
-                }
-                priorities.iter().try_for_each(|&priority| within(priority, 1.0))?;
-                dimensions.0.iter().try_for_each(|&value| between(-1.0, value, 1.0))?;
-                scene
-                    .genetics
-                    .temperaments
-                    .traits
-                    .objection(traits)
-                    .map(EditError::Rules)
-                    .map_or(Ok(()), Err)
+            Edit::Personality { villager, ref personality } => {
+                find(villager).and(check_personality(scene, personality))
             }
             Edit::Relation { villager, other, relation } => {
                 let one = find(villager)?;
@@ -265,13 +279,17 @@ impl Simulation {
             }
             Edit::Direct { villager, brief, with } => {
                 let one = find(villager)?;
-                let partner = with.map(|id| pair(one, id)).transpose()?.map(|other| other.role());
+                let partner = with
+                    .map(|id| pair(one, id))
+                    .transpose()?
+                    .map(|other| (other.role(), other.home() == one.home()));
                 scene
                     .objection_to(brief, one.role(), partner)
                     .map(EditError::Rules)
                     .map_or(Ok(()), Err)
             }
             Edit::Hold { villager, .. } => find(villager).map(drop),
+            Edit::Rules(_) => Ok(()),
             Edit::Breed(ref breeding) => {
                 if breeding.fits(&scene.genetics) {
                     Ok(())

@@ -35,13 +35,15 @@ impl Simulation {
                 let full = self.scene().objects[kind].capacity;
                 self.restock(kind, |_| share * full, 0);
             }
-            Edit::Stock { change: StockChange::Regrowth(_), .. } => {}
+            Edit::Stock { change: StockChange::Regrowth(_), .. } | Edit::Rules(_) => {}
             Edit::Norm { norm, .. } => self.apply(reconsider, norm),
             Edit::Incident(id) => self.bring_about(id),
-            Edit::Arrival { quarter, role, count } => {
-                (0..count).for_each(|_| self.take_in_stranger(quarter, role));
+            Edit::Arrival { quarter, role, count, ref personality } => {
+                (0..count).for_each(|_| self.take_in_stranger(quarter, role, personality));
             }
-            Edit::Birth { parents, number } => self.take_in_child(parents, number),
+            Edit::Birth { parents, number, ref personality } => {
+                self.take_in_child(parents, number, personality)
+            }
             Edit::Breed(_) => self.breed_again(),
             Edit::Personality { villager, ref personality } => {
                 let mut genome = self.villager(villager).expect("it was checked").genome().clone();

@@ -35,11 +35,15 @@ impl Feelings {
     /// Takes its constants from other genes, and keeps how it feels.
     pub fn express(&mut self, scene: &Scene, genome: &Genome, now: Tick) {
         let mut fresh = Self::calm(scene, genome);
-        for (emotion, feeling) in scene.emotions.ids().zip(&mut fresh.0) {
-            (feeling.value, feeling.since) = (self.value(emotion, now), now);
-            feeling.target = self.target(emotion);
+        for emotion in scene.emotions.ids() {
+            fresh.set(emotion, self.value(emotion, now), self.target(emotion), now);
         }
         *self = fresh;
+    }
+
+    pub fn set(&mut self, emotion: EmotionId, value: f32, target: Option<VillagerId>, now: Tick) {
+        let feeling = &mut self.0[emotion.index()];
+        (feeling.value, feeling.since, feeling.target) = (value, now, target);
     }
 
     pub fn value(&self, emotion: EmotionId, now: Tick) -> f32 {

@@ -249,6 +249,8 @@ pub enum Setback {
     TimedOut(VillagerId),
     /// They gave up the meeting.
     PartnerLeft(VillagerId),
+    /// An edit took away an action or an object that it needed.
+    RulesChanged,
 }
 
 /// Why an invitation was turned down.

@@ -101,7 +101,7 @@ pub(super) fn side(scene: &Scene, id: VillagerId) -> f32 {
 }
 
 /// The places to sleep that a household may use.
-pub(super) fn beds(
+fn beds(
     rules: &Rules,
     quarter: QuarterId,
     home: Option<BuildingId>,
@@ -111,6 +111,13 @@ pub(super) fn beds(
         .filter(|(_, kind)| kind.actions.iter().any(|&action| scene.actions[action].asleep))
         .flat_map(move |(kind, _)| rules.settlement.usable(quarter, home, kind))
         .map(|&(object, _)| object)
+}
+
+/// How many people a house can sleep.
+pub(super) fn room_in(rules: &Rules, quarter: QuarterId, house: BuildingId) -> u32 {
+    let beds = beds(rules, quarter, Some(house)).map(|id| rules.settlement.object(id));
+    let own = beds.filter(|bed| bed.position.surface.building() == Some(house));
+    rules.scene.site.household.max(own.map(|bed| bed.slots.len() as u32).sum())
 }
 
 /// The people of one house, whose ids count from `first`.

@@ -26,6 +26,7 @@ mod physis;
 mod players;
 mod population;
 mod reading;
+mod reform;
 mod rules;
 mod schedule;
 mod sensor;
@@ -98,6 +99,16 @@ pub enum SetupError {
     Site(#[from] SiteError),
     #[error("`roles.{role}` cannot plan for {goal}: {cause}")]
     Planning { role: String, goal: String, cause: TooManyCounters },
+}
+
+impl SetupError {
+    /// The keys that lead to the part of the scene that is at fault.
+    pub fn keys(&self) -> Vec<&str> {
+        match self {
+            Self::Site(error) => error.keys(),
+            Self::Planning { role, .. } => vec!["roles", role],
+        }
+    }
 }
 
 impl Simulation {

@@ -8,7 +8,7 @@ use super::founding::{self, conception};
 use super::population::{self, Roster};
 use super::status::{Home, Identity, Parents, StoreId, Stores};
 use super::{Edit, EditError, Happening, NeedChange, Simulation, VillagerId, Who};
-use crate::content::{Id, RoleId, Seed};
+use crate::content::{Id, Personality, RoleId, Seed};
 use crate::genetics::{ADULTHOOD, Genome, Person, Sex};
 use crate::settlement::{BuildingId, QuarterId};
 
@@ -62,39 +62,55 @@ impl Simulation {
     }
 
     fn vacancies(&self, quarter: QuarterId) -> impl Iterator<Item = (BuildingId, u32)> {
-        let (scene, settlement) = (self.scene(), self.settlement());
-        settlement.quarters[quarter.index()].homes.clone().map(BuildingId::new).map(move |home| {
-            let beds =
-                founding::beds(self.rules(), quarter, Some(home)).map(|id| settlement.object(id));
-            let own = beds.filter(|bed| bed.position.surface.building() == Some(home));
-            let room = scene.site.household.max(own.map(|bed| bed.slots.len() as u32).sum());
-            let living =
-                self.residents(quarter).filter(|one| one.is_alive() && one.lodging() == Some(home));
-            (home, room.saturating_sub(living.count() as u32))
-        })
+        self.settlement().quarters[quarter.index()].homes.clone().map(BuildingId::new).map(
+            move |home| {
+                let room = founding::room_in(self.rules(), quarter, home);
+                let living = self
+                    .residents(quarter)
+                    .filter(|one| one.is_alive() && one.lodging() == Some(home));
+                (home, room.saturating_sub(living.count() as u32))
+            },
+        )
     }
 
-    pub(super) fn take_in_stranger(&mut self, quarter: QuarterId, role: RoleId) {
+    pub(super) fn take_in_stranger(
+        &mut self,
+        quarter: QuarterId,
+        role: RoleId,
+        given: &Option<Personality>,
+    ) {
         let seed = conception(self.scene(), VillagerId::new(self.headcount()));
         let (genome, founders) = Genome::from_founders(&self.scene().genetics, seed);
         let stranger = self.newcomer(role, genome, Parents::Founders(founders), seed, u8::MAX);
         let colleagues = self.residents(quarter).filter(|one| one.role() == role);
         let homes: Vec<_> = colleagues.map(|one| one.home()).collect();
-        self.take_in(stranger, quarter, &homes);
+        self.take_in(stranger, given, quarter, &homes);
     }
 
-    pub(super) fn take_in_child(&mut self, parents: [VillagerId; 2], number: u32) {
+    pub(super) fn take_in_child(
+        &mut self,
+        parents: [VillagerId; 2],
+        number: u32,
+        given: &Option<Personality>,
+    ) {
         let child = self.child(parents, number).expect("the edit was checked");
         let couple = parents.map(|id| self.villager(id).expect("the edit was checked"));
         let (quarter, homes) = (couple[0].quarter(), couple.map(|one| one.home()));
-        self.take_in(child, quarter, &homes);
+        self.take_in(child, given, quarter, &homes);
     }
 
     /// Into the emptiest of the `preferred` houses that has a bed, or else the emptiest of all.
-    fn take_in(&mut self, newcomer: Newcomer, quarter: QuarterId, preferred: &[Home]) {
+    fn take_in(
+        &mut self,
+        newcomer: Newcomer,
+        given: &Option<Personality>,
+        quarter: QuarterId,
+        preferred: &[Home],
+    ) {
         let (rules, now) = (self.rules().clone(), self.now());
-        let (id, Newcomer { person, role, parents, conception }) =
+        let (id, Newcomer { mut person, role, parents, conception }) =
             (VillagerId::new(self.headcount()), newcomer);
+        person.genome.personality = given.clone().unwrap_or(person.genome.personality);
         let (house, _) = (self.vacancies(quarter).filter(|&(_, spare)| spare > 0))
             .max_by_key(|&(home, spare)| (preferred.contains(&Home::House(home)), spare))
             .expect("the edit was checked");
@@ -117,7 +133,8 @@ impl Simulation {
         self.apply(announce, (id, shared.is_some()));
 
         // What was changed for everyone, or for their role, holds for them too.
-        for (_, edit) in self.edit_log().to_vec() {
+        let edits = self.edit_log()[self.first_edit_under_these_rules()..].to_vec();
+        for (_, edit) in edits {
             if let Edit::Need { who, need, change } = edit
                 && who.includes(id, role)
                 && !matches!(change, NeedChange::Level(_))

@@ -32,16 +32,16 @@ pub struct Snapshot {
 /// All that changes in a run, apart from its rules.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
-    agenda: Agenda,
-    villagers: Vec<VillagerParts>,
-    objects: Objects,
-    stores: Stores,
-    sessions: Sessions,
-    connector: Connector,
-    tally: Tally,
-    edits: EditLog,
-    visitor: Visitor,
-    played: Played,
+    pub(super) agenda: Agenda,
+    pub(super) villagers: Vec<VillagerParts>,
+    pub(super) objects: Objects,
+    pub(super) stores: Stores,
+    pub(super) sessions: Sessions,
+    pub(super) connector: Connector,
+    pub(super) tally: Tally,
+    pub(super) edits: EditLog,
+    pub(super) visitor: Visitor,
+    pub(super) played: Played,
 }
 
 /// Equal for two runs only if all their state is.
@@ -111,7 +111,7 @@ impl Simulation {
         Self::resume(self.rules().clone(), self.state())
     }
 
-    fn resume(rules: Rules, state: State) -> Self {
+    pub(super) fn resume(rules: Rules, state: State) -> Self {
         let mut world = World::new();
         world.insert_resource(state.agenda.restored());
         world.insert_resource(state.stores);

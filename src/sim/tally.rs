@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::actor::{Activity, Presence};
 use super::physis::Physis;
+use super::reform::Renaming;
 use super::rules::Rules;
 use super::{Happening, Simulation};
 use crate::content::{DAY, RoleId, Tick};
@@ -56,6 +57,22 @@ impl Tally {
             activities,
             headings,
         }
+    }
+
+    pub(super) fn carried_over(&self, renaming: &Renaming) -> Self {
+        let mut tally = Self { events: self.events, ..Self::new(renaming.new) };
+        // Time that was spent on what is gone was still spent.
+        tally.activities.extend(self.activities.iter().cloned());
+        tally.roles.iter_mut().for_each(|role| role.seconds.resize(tally.activities.len(), 0));
+        for (old, new) in renaming.kept(|s| &s.roles) {
+            let (was, sums) = (&self.roles[old], &mut tally.roles[new]);
+            for (seconds, name) in sums.seconds.iter_mut().zip(&tally.activities) {
+                *seconds = self.activities.get_index_of(name).map_or(0, |old| was.seconds[old]);
+            }
+            renaming.copy(|s| &s.needs, &was.level_seconds, &mut sums.level_seconds);
+            renaming.copy(|s| &s.needs, &was.empty_seconds, &mut sums.empty_seconds);
+        }
+        tally
     }
 
     /// Counts the time since one villager's reservoirs were last settled, all of it spent on

@@ -14,7 +14,7 @@ use super::rules::Rules;
 use super::status::{Belongings, Duties, Home, Identity, Parents, Stores};
 use super::{Goal, Step, VillagerId};
 use crate::content::{
-    ActionId, EmotionId, FactId, FounderId, GameId, Id, ItemId, NeedId, NormId, Personality,
+    ActionId, Brief, EmotionId, FactId, FounderId, GameId, Id, ItemId, NeedId, NormId, Personality,
     Relation, RoleId, SkillId, Tick,
 };
 use crate::genetics::{Genome, Sex};
@@ -251,6 +251,11 @@ impl<'a> Villager<'a> {
     /// Whether the visitor has taken them over.
     pub fn is_held(&self) -> bool {
         self.part::<Intention>().is_held
+    }
+
+    /// What they have been told to do next.
+    pub fn direction(&self) -> Option<Brief> {
+        Some(self.part::<Intention>().directions.first()?.brief)
     }
 
     pub(super) fn is_in_meeting(&self) -> bool {

@@ -7,6 +7,7 @@ use super::actor::{Activity, Agent, AgentItem, Presence, Stage};
 use super::character::{Act, Appraiser, Statement, feel_acts};
 use super::cognition::{Belief, Beliefs};
 use super::population::Roster;
+use super::reform::Renaming;
 use super::status::{Belongings, Stores};
 use super::villager::goods;
 use super::{Edit, Happening, Simulation, Villager, VillagerId};
@@ -28,6 +29,13 @@ impl Visitor {
         let mut bag = vec![0; scene.items.len()];
         scene.visitor.carries.iter().for_each(|&(item, count)| bag[item.index()] = count.into());
         Self { bag: bag.into(), next_greeting: Tick(0) }
+    }
+
+    pub fn carried_over(&self, renaming: &Renaming) -> Self {
+        let mut visitor =
+            Self { next_greeting: self.next_greeting, ..Self::new(&renaming.new.scene) };
+        renaming.copy(|s| &s.items, &self.bag, &mut visitor.bag);
+        visitor
     }
 
     fn first_of<N: Copy + Into<u32>>(&self, choices: &[(ItemId, N)]) -> Option<(ItemId, u32)> {

@@ -13,7 +13,7 @@ const OVERHEAD: f32 = 15.0;
 const NEAR: f32 = 22.0;
 const FAR_EYES: f32 = 1.5;
 /// Metres from the eyes to just over the head.
-const CROWN: f32 = 0.22;
+const CROWN: f32 = 0.26;
 const EARSHOT: f32 = 14.0;
 const PAPER: Color32 = Color32::from_rgb(246, 238, 218);
 const INK: Color32 = Color32::from_rgb(30, 24, 18);
@@ -67,12 +67,14 @@ impl Onlooker<'_, '_> {
         village: &Village,
         visitor: &Visitor,
         size: f32,
+        is_heard: impl Fn(Villager) -> bool,
     ) {
         let (painter, screen) =
             (context.layer_painter(egui::LayerId::background()), context.content_rect());
         let (mut taken, tail) = (Vec::<egui::Rect>::new(), 0.65 * size);
         for (_, head, one) in self.heads(context, village, visitor, EARSHOT) {
-            let Some(line) = village.speech(one).filter(|_| screen.x_range().contains(head.x))
+            let Some(line) =
+                village.speech(one).filter(|_| screen.x_range().contains(head.x) && is_heard(one))
             else {
                 continue;
             };

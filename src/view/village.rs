@@ -250,9 +250,7 @@ fn take_delivery(
         Err(cause) => return notice.complain(cause),
     };
     let old = village.swap(run).simulation;
-    let places =
-        |site: &Settlement| site.buildings.iter().map(|one| one.outline).collect::<Vec<_>>();
-    if places(old.settlement()) != places(village.simulation.settlement()) {
+    if !old.settlement().has_buildings_of(village.simulation.settlement()) {
         *visitor =
             Viewpoint::default().find(&village.simulation).expect("every site has a lane view");
         selection.0 = None;

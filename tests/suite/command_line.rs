@@ -63,7 +63,7 @@ fn the_summary_says_what_was_run_and_the_files_agree_with_it() {
         (villagers.len(), &villagers[0][9], &villagers[0][10]),
         (41, "traits", "gene_stature")
     );
-    assert_eq!(fs::read_dir(ubaid.path("run")).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(ubaid.path("run")).unwrap().count(), 5);
 }
 
 #[test]

@@ -172,7 +172,7 @@ fn newcomers_fill_the_spare_beds_share_earlier_edits_and_live() {
         };
         let (parents, before) = ([Sex::Female, Sex::Male].map(adult), simulation.headcount());
         let seen = simulation.child(parents, 3).unwrap().person;
-        simulation.edit(Edit::Birth { parents, number: 3 }).unwrap();
+        simulation.edit(Edit::Birth { parents, number: 3, personality: None }).unwrap();
         let child = simulation.villagers().last().unwrap();
         assert_eq!(
             (child.name(), child.genome(), child.parents()),
@@ -180,17 +180,17 @@ fn newcomers_fill_the_spare_beds_share_earlier_edits_and_live() {
         );
         assert_eq!(child.need(need(&simulation, "rest")).drain, 0.5);
         assert_eq!(
-            simulation.edit(Edit::Birth { parents: [parents[0]; 2], number: 0 }),
+            simulation.edit(Edit::Birth { parents: [parents[0]; 2], number: 0, personality: None }),
             Err(EditError::Parents)
         );
 
         let (quarter, role) = (QuarterId(0), simulation.scene().roles.id(role).unwrap());
         let count = simulation.spare_beds(quarter);
         assert_eq!(
-            simulation.edit(Edit::Arrival { quarter, role, count: count + 1 }),
+            simulation.edit(Edit::Arrival { quarter, role, count: count + 1, personality: None }),
             Err(EditError::NoRoom(count))
         );
-        simulation.edit(Edit::Arrival { quarter, role, count }).unwrap();
+        simulation.edit(Edit::Arrival { quarter, role, count, personality: None }).unwrap();
         let events = events_until(&mut simulation, days(5));
         assert_eq!(simulation.population(), before + 1 + count as usize);
         for id in (before..simulation.headcount()).map(|id| VillagerId(id as u32)) {

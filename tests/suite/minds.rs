@@ -319,3 +319,48 @@ fn skill_grows_with_practice_and_speeds_up_work() {
         }
     }
 }
+
+#[test]
+fn a_failed_step_is_tried_by_another_method_before_the_plan_is_made_again() {
+    let mendings = |changes: &[&str]| {
+        let mut simulation = village(&[changes, &["objects.fishing_spot.regrowth=6"]].concat());
+        let events = events_until(&mut simulation, days(3));
+        // At another object, by another action, and with later steps done from the old plan.
+        let mut counts = [0; 3];
+        for id in simulation.villagers().map(|one| one.id()) {
+            let mut plan = &[][..];
+            let own = diary(&events, id);
+            for (index, event) in own.iter().enumerate() {
+                match &event.what {
+                    Happening::Plan { steps, .. } => plan = steps,
+                    Happening::Method { failed, step } => {
+                        counts[usize::from(failed.action != step.action)] += 1;
+                        let rest = plan.iter().skip_while(|&old| old != failed).skip(1);
+                        let after = own[index..]
+                            .iter()
+                            .take_while(|later| !matches!(later.what, Happening::Plan { .. }));
+                        let done = after.filter_map(|later| {
+                            if let Happening::Done(action) = later.what {
+                                Some(action)
+                            } else {
+                                None
+                            }
+                        });
+                        counts[2] += usize::from(
+                            rest.clone().count() > 0
+                                && done
+                                    .skip(1)
+                                    .take(rest.clone().count())
+                                    .eq(rest.map(|old| old.action)),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        }
+        counts
+    };
+    let counts = mendings(&[]);
+    assert!(counts.iter().all(|&count| count >= 10), "{counts:?}");
+    assert_eq!(mendings(&["behaviour.other_methods=false"]), [0; 3]);
+}

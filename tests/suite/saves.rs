@@ -64,10 +64,12 @@ fn any_edit(simulation: &Simulation, random: &mut content::Stream) -> Edit {
             Edit::Norm { norm: NormId::new(pick(scene.norms.len())), is_in_force: pick(2) == 0 }
         }
         3 => Edit::Incident(IncidentId::new(pick(scene.incidents.len()))),
-        4 => Edit::Arrival { quarter: QuarterId(0), role, count: 1 },
-        5 => {
-            Edit::Birth { parents: [one, VillagerId::new(pick(simulation.headcount()))], number: 0 }
-        }
+        4 => Edit::Arrival { quarter: QuarterId(0), role, count: 1, personality: None },
+        5 => Edit::Birth {
+            parents: [one, VillagerId::new(pick(simulation.headcount()))],
+            number: 0,
+            personality: None,
+        },
         6 => {
             let mut breeding = Breeding::of(&scene.genetics);
             breeding.set_gene(

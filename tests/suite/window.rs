@@ -345,5 +345,5 @@ fn a_visitor_is_hailed_talks_changes_a_character_takes_it_over_and_drops_in_anot
         .into_iter()
         .for_each(|control| visit.click(control));
     let added = visit.settle();
-    assert!(added["population"] == 6 && added["edits"] == 7, "{added}");
+    assert!(added["population"] == 6 && added["edits"] == 6, "{added}");
 }

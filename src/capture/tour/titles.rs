@@ -9,7 +9,7 @@ use bevy_egui::{
 use super::Director;
 use crate::{
     report::{narrate, recount, spoken},
-    sim::Happening,
+    sim::{Happening, Villager},
     view::{Onlooker, Selection, Village, Visitor},
 };
 
@@ -30,7 +30,20 @@ pub fn write(
     // The panel says what it leaves free, and shows speech itself.
     let free = context.data(|data| data.get_temp(egui::Id::new(super::super::FREE_AREA)));
     if shot.has_speech && free.is_none() {
-        onlooker.paint_speech(context, &village, &visitor, (screen.height() / 36.0).max(11.0));
+        // A shot of someone is of them and whom they are with.
+        let subject = selection.0.and_then(|id| simulation.villager(id));
+        let is_heard = |one: Villager| {
+            subject.is_none_or(|subject| {
+                [Some(subject.id()), subject.partner()].contains(&Some(one.id()))
+            })
+        };
+        onlooker.paint_speech(
+            context,
+            &village,
+            &visitor,
+            (screen.height() / 36.0).max(11.0),
+            is_heard,
+        );
     }
     let free = free.unwrap_or(screen);
     // A deed that is under way is told with its reason and its partner.

@@ -9,7 +9,7 @@ use crate::{
         Desk, encounter,
         widgets::{aside, button_if, heading, mark, slider},
     },
-    report::{capitalised, name_of, spoken},
+    report::{capitalised, introduce, name_of, spoken},
     sim::{Edit, Simulation, Villager, VillagerId},
 };
 
@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, villager: VillagerId) {
         is_taken = button_if(
             ui,
             one.is_alive() && !one.is_held(),
-            "Take them over",
+            "Take over",
             "Choose what they do, until you let go",
         );
         ui.label(format!(
@@ -98,7 +98,10 @@ fn relations(
                 .collect();
             unknown.sort_by_key(|&id| (id != VillagerId::VISITOR, name_of(simulation, id)));
             for other in unknown {
-                if ui.selectable_label(false, capitalised(name_of(simulation, other))).clicked() {
+                let label = simulation
+                    .villager(other)
+                    .map_or("The visitor".into(), |one| introduce(simulation, one));
+                if ui.selectable_label(false, label).clicked() {
                     changed = Some((other, Relation::default()));
                 }
             }

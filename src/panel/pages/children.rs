@@ -9,7 +9,7 @@ use crate::{
         Desk, Page,
         widgets::{aside, button, face, heading, mark},
     },
-    report::spoken,
+    report::introduce,
     sim::{Edit, Villager, VillagerId},
     view::{people::Likeness, portraits::Portraits},
 };
@@ -27,14 +27,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             .or(fitting(*parent))
             .or_else(|| simulation.residents(quarter).find(fits));
         *parent = one.map(|one| one.id());
-        let named = |one: Villager| {
-            format!(
-                "{}, {}, {}",
-                one.name(),
-                spoken(simulation.scene().roles.name(one.role())),
-                one.age()
-            )
-        };
+        let named = |one| introduce(simulation, one);
         ComboBox::from_label(title)
             .width(230.0)
             .selected_text(one.map_or("nobody".into(), named))
@@ -72,10 +65,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         aside(ui, "Click a child to drop them in.");
     });
     personality::show_draft(ui, desk);
-    if chosen
-        .and_then(|number| personality::drop_in(desk, Edit::Birth { parents, number }))
-        .is_some()
-    {
+    if chosen.is_some_and(|number| {
+        personality::drop_in(desk, |personality| Edit::Birth { parents, number, personality })
+    }) {
         desk.state.drafts.brood += 1;
         desk.state.page = Page::Life;
     }

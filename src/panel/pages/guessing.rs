@@ -4,7 +4,7 @@ use bevy_egui::egui::Ui;
 use rand::seq::IndexedRandom;
 
 use crate::{
-    content::HelperId,
+    content::{HelperId, Tick},
     genetics::ADULTHOOD,
     panel::{
         Desk, Page,
@@ -15,16 +15,21 @@ use crate::{
     view::Outlook,
 };
 
+/// The latest, of them.
+const CLUES_SHOWN: usize = 12;
+
 #[derive(Default)]
 pub struct Game {
     subject: Option<VillagerId>,
     guess: Option<HelperId>,
+    /// Kept here, as a diary forgets.
+    clues: Vec<(Tick, String)>,
     right: u32,
     played: u32,
 }
 
 /// What they have lately done for a lasting goal, or answered.
-fn clues(desk: &Desk, id: VillagerId) -> Vec<String> {
+fn clues(desk: &Desk, id: VillagerId) -> Vec<(Tick, String)> {
     let simulation = &desk.village.simulation;
     let is_telling = |what: &Happening| match what {
         Happening::Action(step) => {
@@ -35,7 +40,7 @@ fn clues(desk: &Desk, id: VillagerId) -> Vec<String> {
         _ => matches!(what, Happening::Answer { .. } | Happening::Visit { .. }),
     };
     let telling = desk.village.chronicle.diary(id).filter(|entry| is_telling(&entry.what));
-    telling.filter_map(|entry| recount(simulation, &entry.what)).collect()
+    telling.filter_map(|entry| Some((entry.time, recount(simulation, &entry.what)?))).collect()
 }
 
 /// A button that starts a round, with a grown-up who has given something away if there is one.
@@ -61,7 +66,7 @@ pub fn offer(ui: &mut Ui, desk: &mut Desk, label: &str) {
         return desk.notice.complain("There is nobody else here to watch.".into());
     };
     let game = &mut desk.state.drafts.game;
-    (game.subject, game.guess) = (Some(subject), None);
+    (game.subject, game.guess, game.clues) = (Some(subject), None, Vec::new());
     desk.visit(subject);
     desk.look_by(Outlook::Follow);
     desk.stay_on(Page::Character);
@@ -87,10 +92,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, id: VillagerId) -> bool {
         ui,
         "Watch for as long as you like; a higher speed helps, and so does asking them for help. What they give away is listed here.",
     );
-    for clue in clues(desk, id) {
-        ui.label(capitalised(&clue));
+    let (lately, game) = (clues(desk, id), &mut desk.state.drafts.game);
+    let known = game.clues.last().map(|clue| clue.0);
+    game.clues.extend(lately.into_iter().filter(|clue| Some(clue.0) > known));
+    for (_, clue) in game.clues.iter().rev().take(CLUES_SHOWN) {
+        ui.label(capitalised(clue));
     }
-    let game = &mut desk.state.drafts.game;
     ui.horizontal_wrapped(|ui| {
         for guess in helpers.clusters.ids() {
             if button(ui, &format!("{}?", capitalised(&name(guess))), "") {

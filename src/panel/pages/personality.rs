@@ -55,15 +55,14 @@ pub fn show_draft(ui: &mut Ui, desk: &mut Desk) {
     *draft = is_given.then(|| show(ui, scene, &present));
 }
 
-/// Makes an edit that adds someone, and gives them the drafted personality.
-pub fn drop_in(desk: &mut Desk, arrival: Edit) -> Option<VillagerId> {
+/// Makes an edit that adds someone, with the drafted personality. Returns whether they came.
+pub fn drop_in(desk: &mut Desk, arrival: impl FnOnce(Option<Personality>) -> Edit) -> bool {
     let villager = VillagerId(desk.village.simulation.headcount() as u32);
-    desk.edit(arrival).then_some(())?;
-    if let Some(personality) = desk.state.drafts.newcomer.clone() {
-        desk.edit(Edit::Personality { villager, personality });
+    let has_come = desk.edit(arrival(desk.state.drafts.newcomer.clone()));
+    if has_come {
+        desk.visit(villager);
     }
-    desk.visit(villager);
-    Some(villager)
+    has_come
 }
 
 fn traits(ui: &mut Ui, scene: &Scene, present: &[TraitId]) -> Vec<TraitId> {

@@ -36,7 +36,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         for (role, _) in scene.peopled_roles() {
             let label = format!("+ {}", spoken(scene.roles.name(role)));
             if button_if(ui, spare > 0, &label, "")
-                && personality::drop_in(desk, Edit::Arrival { quarter, role, count: 1 }).is_some()
+                && personality::drop_in(desk, |personality| Edit::Arrival {
+                    quarter,
+                    role,
+                    count: 1,
+                    personality,
+                })
             {
                 desk.stay_on(desk.state.page);
             }

@@ -252,7 +252,10 @@ impl Stage<'_> {
             Setback::TimedOut(partner) | Setback::PartnerLeft(partner) => {
                 Some((Belief::Refuses(partner), behaviour.refusal_memory))
             }
-            Setback::NoPlan(_) | Setback::Missing(_) | Setback::StoreFull => None,
+            Setback::NoPlan(_)
+            | Setback::Missing(_)
+            | Setback::StoreFull
+            | Setback::RulesChanged => None,
         };
         if let Some((belief, seconds)) = lesson {
             let gloom = agent.identity.dimensions().factor(Dimension::Optimism, -HOPE);

@@ -61,6 +61,8 @@ pub(in crate::sim) struct Meeting {
     pub seat: Seat,
     /// By when a guest must be there.
     pub deadline: Option<Tick>,
+    /// The host is following a direction, which presses the guest as much.
+    pub is_directed: bool,
     pub is_present: bool,
 }
 

@@ -128,7 +128,9 @@ impl Deliberation<'_, '_, '_> {
         } else {
             agent.identity.dimensions().factor(Dimension::Confidence, -AUTONOMY)
         };
-        Ok(deference * scene.protocols[invitation.protocol].appeal
+        let pressure = if invitation.is_directed { scene.character.obedience } else { 0.0 };
+        Ok(pressure
+            + deference * scene.protocols[invitation.protocol].appeal
             + strongest
             + self.inclination(invitation))
     }

@@ -59,6 +59,15 @@ pub(in crate::sim) struct Beliefs {
 }
 
 impl Beliefs {
+    /// What is known of offences against the norms that `rename` still knows.
+    pub fn offences_only(&self, rename: impl Fn(NormId) -> Option<NormId>) -> Self {
+        let offences = self
+            .offences
+            .iter()
+            .filter_map(|&old| Some(Offence { norm: rename(old.norm)?, ..old }));
+        Self { offences: offences.collect(), ..Self::default() }
+    }
+
     pub fn holds(&self, belief: Belief, now: Tick) -> bool {
         self.sorts[belief.sort()].iter().any(|&(held, until)| held == belief && now < until)
     }

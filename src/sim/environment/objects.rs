@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::content::{Id, Tick};
 use crate::settlement::ObjectId;
 use crate::sim::VillagerId;
+use crate::sim::reform::Renaming;
 use crate::sim::rules::Rules;
 
 /// One slot of one object.
@@ -49,6 +50,17 @@ impl Objects {
             }
         });
         Self(states.collect())
+    }
+
+    /// Those that still stand keep their stock, and any drought. Nobody holds a slot.
+    pub fn carried_over(old: &Self, renaming: &Renaming, now: Tick) -> Self {
+        let mut objects = Self::untouched(renaming.new);
+        for (was, state) in (0..).map(ObjectId::new).zip(&old.0) {
+            if let Some(object) = renaming.object(was) {
+                objects.set_stock(object, old.stock(renaming.old, was, now), now.max(state.since));
+            }
+        }
+        objects
     }
 
     pub fn stock(&self, rules: &Rules, object: ObjectId, now: Tick) -> f32 {

@@ -57,6 +57,11 @@ impl<'w> Convener<'_, '_, '_, 'w> {
         self.session.members[0]
     }
 
+    pub(super) fn is_directed(&mut self) -> bool {
+        self.with(self.host(), |_, agent| matches!(agent.intention.goal, Some(Goal::Directed(_))))
+            == Some(true)
+    }
+
     fn is_deserted(&self) -> bool {
         self.scene.actions[self.host().action].with.is_some() && self.session.members.len() == 1
     }
@@ -311,12 +316,11 @@ impl<'w> Convener<'_, '_, '_, 'w> {
             Setback::TimedOut(_) => Setback::TimedOut(host.id),
             _ => Setback::PartnerLeft(host.id),
         });
-        let is_directed =
-            self.with(host, |_, agent| matches!(agent.intention.goal, Some(Goal::Directed(_))));
+        let is_directed = self.is_directed();
         for member in self.session.members.clone() {
             self.release(member, if member.id == host.id { setback } else { for_guests });
         }
-        if is_directed == Some(true)
+        if is_directed
             && self.session.is_answered
             && let Some(mut agent) = self.roster.living(self.agents, host.id)
         {

@@ -27,6 +27,7 @@ impl Convener<'_, '_, '_, '_> {
         let wanted = (usize::from(company.guests) + 1).saturating_sub(self.session.members.len());
         let patience = self.scene.protocols[self.session.protocol].patience(self.session.state);
         let before = self.session.members.len();
+        let is_directed = self.is_directed();
         self.session.asked += 1;
         for guest in self.candidates(company).into_iter().take(wanted) {
             let Some(seat) = self.seat_for(guest) else { break };
@@ -45,6 +46,7 @@ impl Convener<'_, '_, '_, '_> {
                 action: company.action,
                 seat,
                 deadline: Some(self.stage.now() + patience.into()),
+                is_directed,
                 is_present: false,
             };
             self.with(host, |stage, agent| {
@@ -106,7 +108,6 @@ impl Convener<'_, '_, '_, '_> {
                         && host.identity.home.house().is_some_and(|house| lodges() == Some(house))
                 }
                 Whom::Offender => offence == Some(OffenceStage::Open),
-                _ if named.is_some() => true,
                 Whom::Neighbour => true,
                 Whom::Kin => is_kin,
                 Whom::Outsider => !is_kin,

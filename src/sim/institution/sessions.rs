@@ -141,6 +141,7 @@ impl Stage<'_> {
             action: step.action,
             seat,
             deadline: None,
+            is_directed: false,
             is_present: false,
         });
         Ok(())

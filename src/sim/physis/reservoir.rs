@@ -82,6 +82,15 @@ impl Reservoir {
         self.cue_factor = genome.factor(need.cue_gene);
     }
 
+    /// Goes on from where a settled reservoir of the same need stands.
+    pub fn take_level_of(&mut self, was: &Self) {
+        if !self.is_absent && !was.is_absent {
+            self.level = self.flow.bound(was.level);
+            (self.deprivation, self.raised) = (was.deprivation, was.raised);
+            (self.troubled, self.foresight) = (was.troubled, was.foresight);
+        }
+    }
+
     /// This villager's drain, in reservoirs a day.
     pub fn own_drain(&self) -> f32 {
         self.drain * self.drain_factor

@@ -30,6 +30,8 @@ pub struct Arm {
     length: f32,
     /// Metres above the subject's feet of the point that it looks at.
     aim: f32,
+    /// From the subject to the middle between them and their partner.
+    aside: Vec3,
     /// Seconds for which it keeps the angle that it was given by hand.
     held: f32,
     is_placed: bool,
@@ -43,6 +45,7 @@ impl Default for Arm {
             wanted: 3.4,
             length: 0.0,
             aim: 0.0,
+            aside: Vec3::ZERO,
             held: 0.0,
             is_placed: false,
         }
@@ -61,17 +64,22 @@ impl Arm {
     }
 
     /// `eyes` is the height of the subject's eyes above their feet; `others` is where people stand.
+    /// Two who are doing something together are seen from the side.
     pub fn follow(
         &mut self,
         settlement: &Settlement,
         (body, eyes): (Body, f32),
-        others: &[Vec3],
+        (partner, others): (Option<Vec3>, &[Vec3]),
         seconds: f32,
     ) -> Pose {
         let aim = (0.75 * eyes).max(0.45);
         self.aim = if self.is_placed { self.aim.lerp(aim, (4.0 * seconds).min(1.0)) } else { aim };
         self.held -= seconds;
-        let pivot = settlement.locate(body.position) + Vec3::Y * self.aim;
+        let feet = settlement.locate(body.position);
+        let aside = partner.map_or(Vec3::ZERO, |partner| (partner - feet) / 2.0);
+        self.aside =
+            if self.is_placed { self.aside.lerp(aside, (2.0 * seconds).min(1.0)) } else { aside };
+        let pivot = feet + self.aside + Vec3::Y * self.aim;
         // The lower the subject, the more steeply it looks down.
         let mut pitch = self.pitch - 0.25 * (1.2 - self.aim).max(0.0);
         if matches!(body.position.surface, Surface::Room(..)) {
@@ -82,11 +90,16 @@ impl Arm {
         let wanted = self.wanted;
         let room = |yaw| clearance(settlement, pivot, back(yaw) * wanted);
 
-        let facing = body.facing.x.atan2(-body.facing.y);
+        let facing = aside.xz().normalize_or(body.facing);
+        let facing = facing.x.atan2(-facing.y);
         let is_walking = matches!(body.doing, Doing::Walking { .. });
         let worth = |yaw: f32, inertia: f32| {
             let off = Pose::turn(facing, yaw).abs();
-            let awkward = if is_walking { off } else { (TAU / 2.0 - THREE_QUARTERS - off).abs() };
+            let awkward = match partner {
+                _ if is_walking => off,
+                Some(_) => 2.0 * (TAU / 4.0 + 0.2 - off).abs(),
+                None => (TAU / 2.0 - THREE_QUARTERS - off).abs(),
+            };
             let (metres, ray) = (room(yaw), back(yaw).xz().normalize_or_zero());
             let is_between = |other: &&Vec3| {
                 let offset = (**other - pivot).xz();

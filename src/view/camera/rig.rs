@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{EYE_HEIGHT, Heads, Pose, Steering, Visitor, flight::Flight, follow::Arm};
 use crate::{
     settlement::{Object, Settlement, Surface, WATER_LEVEL},
-    sim::{Simulation, Villager, VillagerId},
+    sim::{Doing, Simulation, Villager, VillagerId},
     view::{Pace, Selection, Village, sight::is_in_sight, sketch::lift, viewpoints},
 };
 
@@ -24,6 +24,8 @@ const AIRBORNE: f32 = 4.0;
 const BOUNDS: Vec2 = Vec2::new(20_000.0, 900.0);
 /// Metres from which an overview looks.
 const ORBITS: (f32, f32) = (14.0, 1200.0);
+/// Metres within which two are framed together.
+const TOGETHER: f32 = 3.0;
 const FLIGHT_SECONDS: f32 = 1.6;
 /// A longer frame moves the camera no farther.
 const LONGEST_STEP: f32 = 0.4;
@@ -256,14 +258,26 @@ fn attend(
     let (settlement, now) = (village.simulation.settlement(), village.seconds());
     let body = one.body(now);
     if rig.outlook == Outlook::Follow {
-        let others =
-            village.simulation.residents(one.quarter()).filter(|other| other.id() != one.id());
+        let is_together = |other: &Villager| {
+            let theirs = other.body(now);
+            [body.doing, theirs.doing].iter().all(|doing| matches!(doing, Doing::Performing { .. }))
+                && theirs.position.surface == body.position.surface
+                && theirs.position.point.distance(body.position.point) < TOGETHER
+        };
+        let partner =
+            one.partner().and_then(|id| village.simulation.villager(id)).filter(is_together);
+        let pair = [Some(one.id()), partner.map(|other| other.id())];
+        let others = village
+            .simulation
+            .residents(one.quarter())
+            .filter(|other| !pair.contains(&Some(other.id())));
+        let partner = partner.map(|other| settlement.locate(other.body(now).position));
         let others = others.map(|other| other.body(now).position);
         let others: Vec<_> = (others.filter(|at| at.surface == body.position.surface))
             .map(|at| settlement.locate(at))
             .collect();
         rig.arm.adjust(steering.turn, steering.zoom.exp());
-        return rig.arm.follow(settlement, (body, eyes.y), &others, seconds);
+        return rig.arm.follow(settlement, (body, eyes.y), (partner, &others), seconds);
     }
     let yaw = body.facing.x.atan2(-body.facing.y);
     let gaze = rig.gaze.get_or_insert(Vec3::new(eyes.y, yaw, pitch));

@@ -1,0 +1,66 @@
+//! Reports as single HTML files, with no script and nothing to fetch. All text is escaped.
+
+mod charts;
+mod map;
+mod network;
+mod run;
+mod sweep;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+/// They can be told apart by the colour-blind as far as the seventh.
+const COLOURS: [&str; 18] = [
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5b4636", "#b5b821",
+    "#7b52ab", "#e8829b", "#1b5e5a", "#9a9a9a", "#a32638", "#8fd0a0", "#2c3a80", "#f2cf8d",
+    "#000000", "#c6b4e3",
+];
+
+fn colour(rank: usize) -> &'static str {
+    COLOURS[rank % COLOURS.len()]
+}
+
+fn document(title: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("../../../assets/report.css"))) }
+            }
+            body { h1 { (title) } (body) }
+        }
+    };
+    page.into_string()
+}
+
+/// A picture under its title, over a colour and a name for each thing in it.
+fn figure(title: &str, picture: Markup, legend: &[(&str, String)]) -> Markup {
+    html! {
+        figure {
+            figcaption { (title) }
+            (picture)
+            ul.legend {
+                @for (colour, name) in legend { li { i style={ "background:" (colour) } {} (name) } }
+            }
+        }
+    }
+}
+
+/// To three significant figures, or whole if it is larger.
+fn rounded(value: f64) -> String {
+    let decimals =
+        if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) };
+    let digits = format!("{value:.*}", decimals as usize);
+    if digits.contains('.') {
+        digits.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        digits
+    }
+}
+
+/// As the `points` of a line or a polygon.
+fn points(all: impl IntoIterator<Item = (f64, f64)>) -> String {
+    all.into_iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect()
+}
