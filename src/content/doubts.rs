@@ -1,6 +1,7 @@
 //! Reasoning about a scene that loads: what could never be made, reached, done or met.
 //!
-//! It starts from empty hands and stores, keeps to the norms, and ignores time, distance and stock.
+//! It starts from empty hands and stores, keeps to the norms, counts on no charity, and ignores
+//! time, distance and stock.
 
 use super::actions::{Action, StoreKind};
 use super::objects::Placement;
@@ -60,7 +61,11 @@ impl<'a> Reach<'a> {
             }
             for &(role, id) in &new {
                 let action = &scene.actions[id];
-                reach.held.extend(action.receives().map(|(item, _)| (role, item)));
+                let is_favour =
+                    action.protocol.is_some_and(|id| !scene.protocols[id].answers.is_empty());
+                reach
+                    .held
+                    .extend(action.receives().filter(|_| !is_favour).map(|(item, _)| (role, item)));
                 reach.stored.extend(
                     action
                         .stores

@@ -148,7 +148,7 @@ pub(super) fn read_source(path: &Path) -> Result<Source, String> {
         let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
         return Err(unreadable(&format_args!("line {line} is not UTF-8; save the file as UTF-8")));
     }
-    Ok(Source::new(path.display().to_string(), text.into_owned()))
+    Ok(Source::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
 #[derive(Default)]

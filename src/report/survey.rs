@@ -9,7 +9,7 @@ use crate::settlement::{ObjectId, Settlement};
 use crate::sim::{Event, Happening, Simulation, Tally, VillagerId};
 
 /// The most points on a line. Past it, neighbours are averaged.
-const MOST_POINTS: usize = 360;
+const MOST_POINTS: usize = 96;
 /// How many of each sort of notable event are told.
 pub(super) const MOST_TOLD: usize = 8;
 

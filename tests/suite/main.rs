@@ -2,6 +2,7 @@
 
 #[cfg(feature = "view")]
 mod animals;
+mod authoring;
 mod behaviour;
 mod buildings;
 mod character;
@@ -13,6 +14,7 @@ mod drawing;
 mod edits;
 mod equations;
 mod evidence;
+mod experiments;
 mod explanations;
 mod families;
 mod genetics;
@@ -23,6 +25,7 @@ mod minds;
 #[cfg(feature = "view")]
 mod people;
 mod planner;
+mod reloading;
 mod saves;
 mod scenes;
 mod settlement;

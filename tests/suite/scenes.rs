@@ -72,6 +72,7 @@ fn a_file_as_people_save_it_loads_like_a_clean_one() {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.replace('\n', "\r\n").replace("    ", "\t").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
         text.replace("40", "40.0").into_bytes(),
         text.replace("(\n", "Scene(\n").into_bytes(),
     ] {
@@ -270,34 +271,36 @@ fn a_file_that_is_no_scene_is_refused() {
 
 #[test]
 fn no_damaged_rule_file_panics() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/rules");
-    let names = [
-        "needs",
-        "goods",
-        "actions",
-        "objects",
-        "institution",
-        "people",
-        "site",
-        "minds",
-        "higher_needs",
-        "households",
-        "customs",
-        "places",
-        "protocols",
-        "norms",
-    ];
-    let texts = names.map(|name| std::fs::read_to_string(format!("{folder}/{name}.ron")).unwrap());
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["assets/rules", "scenes", "scenes/stories"]
+        .map(|name| root.join(name).read_dir().unwrap());
+    let mut paths: Vec<_> = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+        .collect();
+    paths.sort();
     let (mut ran, mut refused) = (0, 0);
-    for case in 0..400 {
+    for case in 0..600 {
         let mut random = Seed(case).stream();
-        let file = random.random_range(0..texts.len());
-        let mut text = texts[file].clone();
-        let base = if file < 7 { "paper" } else { "village" };
-        let scene = format!(r#"(extends: ["{base}", "damaged.ron"], population: 8)"#);
+        let path = &paths[random.random_range(0..paths.len())];
+        let mut text = std::fs::read_to_string(path).unwrap();
+        // A rule file is laid over the scene that it was written for.
+        let is_in = |scene| {
+            std::fs::read_to_string(root.join(scene))
+                .unwrap()
+                .contains(&format!("\"rules/{}\"", path.file_stem().unwrap().display()))
+        };
+        let base = match [is_in("scenes/paper.ron"), is_in("scenes/village.ron")] {
+            [true, _] => "\"paper\",",
+            [_, true] => "\"village\",",
+            _ => "",
+        };
+        let scene = format!(r#"(extends: [{base} "damaged.ron"], population: 8)"#);
         let digits: Vec<_> =
             text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-        let at = if case % 4 == 0 {
+        let at = if case % 4 == 0 || digits.is_empty() {
             random.random_range(0..text.len())
         } else {
             digits[random.random_range(0..digits.len())]
@@ -307,6 +310,14 @@ fn no_damaged_rule_file_panics() {
             text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1),
             scraps[random.random_range(0..scraps.len())],
         );
+        // Or a whole line is lost, or pasted twice.
+        if case % 5 == 1 {
+            let original = std::fs::read_to_string(path).unwrap();
+            let mut lines: Vec<_> = original.lines().collect();
+            let line = random.random_range(0..lines.len());
+            lines.splice(line..=line, vec![lines[line]; random.random_range(0..2) * 2]);
+            text = lines.join("\n");
+        }
         let scene =
             load_files(&[("scene.ron", scene.as_bytes()), ("damaged.ron", text.as_bytes())]);
         match scene.ok().and_then(|scene| Simulation::new(scene).ok()) {
@@ -318,4 +329,22 @@ fn no_damaged_rule_file_panics() {
         }
     }
     assert!(ran > 50 && refused > 50, "{ran} ran and {refused} were refused");
+}
+
+#[test]
+fn two_scenes_that_extend_each_other_are_both_named() {
+    let error =
+        load_files(&[("a.ron", b"(extends: \"b.ron\")"), ("b.ron", b"(extends: \"a.ron\")")])
+            .unwrap_err();
+    assert!(
+        ["a.ron", "b.ron", "cannot extend each other"].iter().all(|words| error.contains(words)),
+        "{error}"
+    );
+}
+
+#[test]
+fn three_dots_keep_what_a_list_had() {
+    let scene = load_with(r#"objects: {"palm": (actions: ["rest", "...", "idle"])},"#).unwrap();
+    let actions = &scene.objects[scene.objects.id("palm").unwrap()].actions;
+    assert!(actions.iter().map(|&id| scene.actions.name(id)).eq(["rest", "look", "idle"]));
 }

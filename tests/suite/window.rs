@@ -35,6 +35,10 @@ struct Visit {
 
 impl Visit {
     fn open(arguments: &str) -> Self {
+        Self::open_in(Installed::new(), arguments)
+    }
+
+    fn open_in(ubaid: Installed, arguments: &str) -> Self {
         let [width, height] = SIZE;
         let mut server = Command::new("Xvfb");
         server.args([
@@ -49,7 +53,7 @@ impl Visit {
         let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (display, ubaid) = (format!(":{number}"), Installed::new());
+        let display = format!(":{number}");
         let mut window =
             ubaid.command(&format!("{arguments} --quality low --size {width}x{height}"));
         let window = Running(
@@ -346,4 +350,31 @@ fn a_visitor_is_hailed_talks_changes_a_character_takes_it_over_and_drops_in_anot
         .for_each(|control| visit.click(control));
     let added = visit.settle();
     assert!(added["population"] == 6 && added["edits"] == 6, "{added}");
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver, Xvfb and xdotool"]
+fn saving_the_scene_reloads_it_and_a_mistake_keeps_the_village() {
+    let ubaid = Installed::new();
+    let path = ubaid.path("mine.ron");
+    let save = |lines: &str| {
+        std::fs::write(&path, format!("(extends: \"village\", population: 30, {lines})")).unwrap()
+    };
+    save("");
+    let visit = Visit::open_in(ubaid, "mine.ron --at 09:00 --view villager:3");
+    let before = visit.press("space", "paused", true);
+
+    save("needs: {\"hunger\": (drian: 2)}");
+    let kept = visit.wait_for("the mistake", |frame| frame["controls"]["Dismiss"].is_array());
+    assert_eq!(kept["state_hash"], before["state_hash"]);
+
+    save("site: (household: 6)");
+    visit.await_notice("Reloaded mine.ron.");
+    let after = visit.settle();
+    assert!(
+        after["time_s"] == before["time_s"]
+            && after["edits"] == 1
+            && after["controls"]["Dismiss"].is_null()
+    );
+    visit.press("ctrl+z", "state_hash", before["state_hash"].clone());
 }

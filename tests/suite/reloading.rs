@@ -1,0 +1,171 @@
+//! A running village takes on rules that have been edited.
+
+use rand::RngExt;
+use ubaid::content::{DAY, HOUR, Scene, Seed, Tick};
+use ubaid::run::Run;
+use ubaid::sim::{Edit, Happening, Setback, Simulation, Villager, VillagerId};
+
+use crate::support::{days, events_until, load_files, summary_after, village};
+
+const MORNING: Tick = Tick(DAY + 8 * HOUR);
+
+fn edited(lines: &str) -> Scene {
+    load_files(&[("mine.ron", format!("(extends: \"village\", {lines})").as_bytes())]).unwrap()
+}
+
+fn morning() -> Simulation {
+    let mut simulation = village(&[]);
+    simulation.advance_to(MORNING);
+    simulation
+}
+
+fn reload(simulation: &mut Simulation, lines: &str) {
+    simulation.edit(Edit::Rules(edited(lines).to_ron().into())).unwrap();
+}
+
+fn goods(simulation: &Simulation) -> Vec<(String, u64)> {
+    let counts = simulation.scene().items.names().map(String::from).zip(simulation.goods());
+    counts.filter(|&(_, count)| count > 0).collect()
+}
+
+fn cancelled(simulation: &mut Simulation) -> Vec<VillagerId> {
+    let events = events_until(simulation, simulation.now());
+    let is_cancelled =
+        |what: &_| matches!(what, Happening::PlanFailed { cause: Setback::RulesChanged, .. });
+    events.iter().filter(|event| is_cancelled(&event.what)).map(|event| event.villager).collect()
+}
+
+#[test]
+fn a_new_rate_takes_effect_and_everyone_is_who_and_where_they_were() {
+    let (before, mut after) = (morning(), morning());
+    reload(&mut after, r#"needs: {"hunger": (drain: 3)}"#);
+    let hunger = after.scene().needs.id("hunger").unwrap();
+    let life = |one: Villager| {
+        let place = one.body(MORNING.0 as f64).position;
+        (
+            one.name().to_owned(),
+            one.role(),
+            one.home(),
+            one.genome().clone(),
+            one.level(hunger),
+            place,
+            one.bonds().to_vec(),
+        )
+    };
+    assert!(before.villagers().map(life).eq(after.villagers().map(life)));
+    assert!(after.villagers().all(|one| one.need(hunger).drain == 3.0));
+    assert_eq!((goods(&after), cancelled(&mut after)), (goods(&before), vec![]));
+    assert!(after.villagers().filter(|one| !one.plan().1.is_empty()).count() > 90);
+}
+
+#[test]
+fn removing_what_is_in_use_cancels_only_the_plans_that_needed_it() {
+    let mut simulation = morning();
+    let herd = simulation.scene().actions.id("herd").unwrap();
+    let herders =
+        simulation.villagers().filter(|one| one.plan().1.iter().any(|step| step.action == herd));
+    let herders: Vec<_> = herders.map(|one| one.id()).collect();
+    reload(
+        &mut simulation,
+        r#"actions: {"herd": None, "milk_ewe": (takes: {})}, objects: {"flock": (actions: ["milk_ewe"])},
+           roles: {"shepherd": (may: ["milk_ewe"])}"#,
+    );
+    assert!(!herders.is_empty());
+    assert_eq!(cancelled(&mut simulation), herders);
+    assert_eq!(summary_after(simulation, 8).deaths, 0);
+}
+
+#[test]
+fn people_are_rehoused_and_recast_and_no_goods_are_lost() {
+    for lines in [
+        "site: (household: 12)",
+        "site: (household: 7, shared_stores: false)",
+        r#"roles: {"shepherd": (share: 0), "netter": (inherits: "fisher", share: 15)}"#,
+    ] {
+        let (before, mut after, fresh) =
+            (morning(), morning(), Simulation::new(edited(lines)).unwrap());
+        reload(&mut after, lines);
+        assert_eq!(goods(&after), goods(&before));
+        assert!(before.villagers().zip(after.villagers()).all(|(was, is)| was.name() == is.name()));
+        let homes = &after.settlement().quarters[0].homes;
+        for house in homes.clone() {
+            assert!(
+                after
+                    .villagers()
+                    .filter(|one| one.home().house().unwrap().index() == house)
+                    .count()
+                    <= 12
+            );
+        }
+        assert!(after.villagers().all(|one| homes.contains(&one.home().house().unwrap().index())));
+        for role in after.scene().roles.ids() {
+            let [count, dealt] = [&after, &fresh]
+                .map(|village| village.villagers().filter(|one| one.role() == role).count());
+            assert_eq!(count, dealt, "{lines}");
+        }
+        let summary = summary_after(after, 6);
+        assert!(
+            summary.deaths == 0
+                && summary
+                    .roles
+                    .values()
+                    .all(|role| role.count == 0 || role.empty_share["sleep"] < 0.01)
+        );
+    }
+}
+
+#[test]
+fn a_reloading_is_saved_replayed_and_undone_and_a_bad_one_changes_nothing() {
+    let mut run = Run::from(morning());
+    let before = run.simulation.state_hash();
+    let no_room = edited(r#"objects: {"bed": (slots: 9)}"#).to_ron();
+    for bad in ["(name: ", &no_room] {
+        assert!(
+            run.edit(Edit::Rules(bad.into())).is_err() && run.simulation.state_hash() == before
+        );
+    }
+    let mut run = run.reloaded(edited(r#"items: {"salt": ()}, site: (household: 12)"#)).unwrap();
+    run.advance_to(days(2));
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("one.ubaid");
+    run.save(&mut std::fs::File::create(&path).unwrap()).unwrap();
+    let mut loaded = Run::load(&path).unwrap();
+    [&mut run, &mut loaded].into_iter().for_each(|run| run.advance_to(days(3)));
+    assert_eq!(loaded.simulation.state_hash(), run.simulation.state_hash());
+    assert_eq!(loaded.replay().run().unwrap().simulation.state_hash(), run.simulation.state_hash());
+    assert!(run.rewind(0).is_none() && run.simulation.state_hash() == before);
+
+    let smaller = run.reloaded(edited("population: 20")).unwrap().simulation;
+    assert_eq!((smaller.population(), smaller.now()), (20, MORNING));
+}
+
+#[test]
+fn any_society_can_become_any_other_at_any_moment_with_its_dead() {
+    let scenes = ["village", "paper", "camp", "madhhur"];
+    for case in 0..16 {
+        let mut random = Seed(case).stream();
+        let mut next = || {
+            let drain = format!("needs.thirst.drain={}", [2, 100][random.random_range(0..2)]);
+            let changes =
+                ["population=24", "site.quarter=130", &drain, "needs.thirst.fatal_after_days=0.2"];
+            (
+                crate::support::scene(scenes[random.random_range(0..4)], &changes),
+                random.random_range(1..DAY),
+            )
+        };
+        let mut run = Run::from(Simulation::new(next().0).unwrap());
+        for _ in 0..4 {
+            let (scene, seconds) = next();
+            run.advance_to(run.simulation.now() + seconds);
+            let (living, goes_on) =
+                (run.simulation.population(), run.simulation.can_go_on_under(&scene));
+            run = run.reloaded(scene).unwrap();
+            assert!(!goes_on || run.simulation.population() == living);
+        }
+        run.advance_to(run.simulation.now() + DAY);
+        assert_eq!(
+            run.replay().run().unwrap().simulation.state_hash(),
+            run.simulation.state_hash()
+        );
+    }
+}
