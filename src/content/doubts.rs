@@ -30,8 +30,7 @@ struct Reach<'a> {
     roles: Vec<RoleId>,
     done: Vec<(RoleId, ActionId)>,
     held: Vec<(RoleId, ItemId)>,
-    /// With no role where everyone may fetch it.
-    stored: Vec<(Option<RoleId>, StoreKind, ItemId)>,
+    stored: Vec<(RoleId, StoreKind, ItemId)>,
 }
 
 impl<'a> Reach<'a> {
@@ -66,12 +65,9 @@ impl<'a> Reach<'a> {
                 reach
                     .held
                     .extend(action.receives().filter(|_| !is_favour).map(|(item, _)| (role, item)));
-                reach.stored.extend(
-                    action
-                        .stores
-                        .iter()
-                        .map(|&(item, _)| (reach_of(scene, role, action), action.store, item)),
-                );
+                reach
+                    .stored
+                    .extend(action.stores.iter().map(|&(item, _)| (role, action.store, item)));
             }
             reach.done.extend(new);
         }
@@ -134,7 +130,11 @@ impl<'a> Reach<'a> {
         let missing = inputs.find(|&item| !self.held.contains(&(role, item)));
         let missing = missing.or_else(|| {
             fetched.find(|&item| {
-                !self.stored.contains(&(reach_of(scene, role, action), action.store, item))
+                let is_put_by = |&(by, store, what): &_| {
+                    (store, what) == (action.store, item)
+                        && (by == role || is_shared(scene, role, store))
+                };
+                !self.stored.iter().any(is_put_by)
             })
         });
         missing.map(|item| format!("needs `{}`, which it cannot get", scene.items.name(item)))
@@ -263,9 +263,9 @@ impl<'a> Reach<'a> {
     }
 }
 
-/// Whose store an action uses; `None` if other roles share it.
-fn reach_of(scene: &Scene, role: RoleId, action: &Action) -> Option<RoleId> {
-    (action.store == StoreKind::Own && !scene.site.shared_stores).then_some(role)
+/// Whether a role can count on what other roles put in a store. A house has only one trade.
+fn is_shared(scene: &Scene, role: RoleId, store: StoreKind) -> bool {
+    store == StoreKind::Common || scene.site.shared_stores && !scene.roles[role].heads_household
 }
 
 pub(super) fn doubts(scene: &Scene) -> Vec<Doubt> {

@@ -166,20 +166,7 @@ fn the_reference_names_every_field_and_form_that_a_scene_can_have() {
     let forms = source.split("\", &|").filter_map(|before| before.rsplit('"').next());
     let names: BTreeSet<_> =
         fields.chain(forms.filter(|form| form.chars().all(char::is_alphabetic))).collect();
-    let forms_of_h = BTreeSet::from([
-        "Logarithmic",
-        "Proportional",
-        "Will",
-        "gain",
-        "increase",
-        "steepness",
-        "midpoint",
-    ]);
-    let model = fs::read_to_string(format!("{ROOT}/docs/model.md")).unwrap();
-    let missing: Vec<_> = names
-        .difference(&documented)
-        .filter(|name| !(forms_of_h.contains(*name) && model.contains(*name)))
-        .collect();
+    let missing: Vec<_> = names.difference(&documented).collect();
     assert!(
         names.len() > 200 && missing.is_empty(),
         "of {}, these are missing: {missing:?}",
