@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::poses;
+use super::looks;
 use super::reader::{Fields, Value};
 use super::scene::{Scene, Vocabulary};
 use super::table::{ActionId, CueId, FactId, GameId, ItemId, NeedId, ProtocolId, SkillId};
@@ -168,7 +168,7 @@ impl Action {
     pub(super) fn read_manner(f: &mut Fields, names: &Vocabulary) -> Self {
         Self {
             activity: f.optional("activity").given().map_or("work".into(), Value::text),
-            pose: poses::read(f.optional("pose")),
+            pose: looks::read_pose(f.optional("pose")),
             prop: f.optional("prop").given().map(Value::text),
             seconds: f.required("minutes").minutes(),
             states: f.optional("states").kept_ids(&names.facts),

@@ -9,6 +9,9 @@ use super::printing::quoted;
 use super::scene::{Scene, read_tree};
 use super::tree::{Node, Shape};
 
+/// What an editable copy always says in its own file.
+pub(super) const RESTATED: [&str; 3] = ["name", "seed", "population"];
+
 /// One value to lay over a scene, as the RON of a scene that has nothing else.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amendment(String);
@@ -64,7 +67,7 @@ impl Scene {
         let mut base = base.clone();
         base.prune();
         if let Shape::Record { entries, .. } = &mut base.shape {
-            entries.retain(|key, _| !["name", "seed", "population"].contains(&&key[..]));
+            entries.retain(|key, _| !RESTATED.contains(&&key[..]));
         }
         let own = self.tree(&[])?.beyond(&base).expect("it has a name").to_ron(0);
         let files: String = files.map(|file| format!("        {},\n", quoted(file))).collect();
@@ -73,7 +76,7 @@ impl Scene {
         });
         Ok(format!(
             "// Your village. The window reloads it whenever you save, and `ubaid check` finds mistakes.\n\
-             (\n    // Each file is laid over those before it. Edit them, or say only what differs below.\n    extends: [\n{files}    ],\n\
+             (\n    // Each file is laid over those before it. Edit them, or say only what differs below.\n    // A value that a later file replaces is marked OVERRULED, with where to edit it.\n    extends: [\n{files}    ],\n\
              {}\n    // For example, with the slashes taken away:\n{example})\n",
             own.trim_matches(['(', ')'])
         ))

@@ -119,8 +119,9 @@ impl Scene {
                 && !self.is_guest_part(id)
                 && self.roles.iter().any(|(_, role)| role.may.contains(&id))
             {
-                written
-                    .reject(format!("no object offers `{name}`; add it to an object's `actions`"));
+                written.reject(format!(
+                    "no object offers `{name}`; add it to an object's `actions`, or if you have replaced such a list, keep its entries with \"...\""
+                ));
             }
             for (kind, _) in offering().filter(|(_, kind)| *draws > kind.capacity) {
                 let object = self.objects.name(kind);

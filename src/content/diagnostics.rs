@@ -10,6 +10,8 @@ use itertools::Itertools;
 /// The most problems that are kept, and that are shown unless all are asked for.
 const MOST_KEPT: usize = 500;
 const MOST_SHOWN: usize = 20;
+/// A longer line is cut down to the part round the mistake, so that it fits the window too.
+const COLUMNS: usize = 80;
 
 /// A file, or the text of one `--set`.
 #[derive(Debug)]
@@ -62,6 +64,7 @@ impl Problem {
         let underline = AnnotationKind::Primary.span(bytes.start..bytes.start + line.len());
         let snippet = Snippet::source(&source.text).path(&source.name).annotation(underline);
         Renderer::plain()
+            .term_width(COLUMNS)
             .render(&[Level::ERROR.no_name().primary_title(&self.message).element(snippet)])
     }
 }

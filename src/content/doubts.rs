@@ -16,7 +16,7 @@ pub(super) struct Doubt {
     pub message: String,
 }
 
-fn doubt(table: &str, name: &str, message: String) -> Doubt {
+pub(super) fn doubt(table: &str, name: &str, message: String) -> Doubt {
     Doubt { keys: [table.into(), name.into()], message }
 }
 
@@ -249,9 +249,10 @@ impl<'a> Reach<'a> {
         let is_gesture = states.any(|(_, state)| matches!(state.does, Phase::Gesture { host, guest } if host == id || guest == Some(id)))
             || scene.answers.iter().any(|(_, answer)| answer.gesture == Some(id));
         let ban = self.roles.iter().find_map(|&role| scene.roles[role].prohibition(id));
-        let why = ban.map_or("add it to the `may` of a role that has people".into(), |norm| {
-            format!("the norm `{}` forbids it", scene.norms.name(norm))
-        });
+        let why = ban.map_or(
+            "it must be in the `may` of a role that has a `share` above 0".into(),
+            |norm| format!("the norm `{}` forbids it", scene.norms.name(norm)),
+        );
         let is_taken = is_gesture || self.roles.iter().any(|&role| scene.roles[role].can(id));
         (!is_taken).then(|| {
             doubt(

@@ -120,7 +120,12 @@ impl SceneFile {
         }
         let path = folder.join(name);
         sought.push(path.clone());
-        if path.extension().is_none() && !path.exists() {
+        let mut meant =
+            [format!("{name}.ron"), format!("{}/scene.ron", name.trim_end_matches('/'))]
+                .into_iter();
+        if let Some(meant) = meant.find(|meant| !path.is_file() && folder.join(meant).is_file()) {
+            return Err(format!("`{name}` is not a scene file; did you mean `{meant}`?"));
+        } else if path.extension().is_none() && !path.exists() {
             let unknown = unknown("scene", name, built_in_scenes());
             return Err(format!(
                 "{unknown} (a file of your own needs its path, such as {name}.ron)"

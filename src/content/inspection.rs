@@ -1,11 +1,17 @@
 //! A scene with the files that it was read from, to point into them or to copy them.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
+use std::rc::Rc;
 
+use itertools::Itertools;
+
+use super::amendment::RESTATED;
 use super::diagnostics::{Origin, SceneError, unknown};
 use super::doubts::doubts;
-use super::files::{Assembled, Override, assemble};
+use super::files::{Assembled, Merged, Override, assemble};
+use super::looks;
 use super::printing::quoted;
 use super::scene::{Scene, read_tree};
 use super::tree::{Node, Shape};
@@ -48,6 +54,7 @@ impl Inspection {
     pub fn doubts(&self) -> Vec<String> {
         let reasoned = doubts(&self.scene)
             .into_iter()
+            .chain(looks::undrawn(&self.scene))
             .map(|one| self.point_at(&[&one.keys[0], &one.keys[1]], &one.message));
         reasoned.chain(self.stray_genes()).collect()
     }
@@ -75,6 +82,47 @@ impl Inspection {
         })
     }
 
+    /// By the end of each line of a file, its values that a later file replaces, and where. To edit
+    /// one would otherwise do nothing, for no reason that could be seen.
+    fn overruled(
+        &self,
+        file: &Merged,
+        names: &BTreeMap<&Path, String>,
+    ) -> BTreeMap<usize, Vec<String>> {
+        let (text, mut notes) = (&file.source.text, BTreeMap::<_, Vec<_>>::new());
+        let own = Node::parse(file.source.clone(), 0).expect("it was read before");
+        let mut open = VecDeque::from([(&own, &self.assembled.tree, true)]);
+        while let Some((own, whole, is_top)) = open.pop_front() {
+            let (Shape::Record { entries: own, .. }, Shape::Record { entries: whole, .. }) =
+                (&own.shape, &whole.shape)
+            else {
+                continue;
+            };
+            for (key, (origin, value)) in own {
+                let Some((_, last)) = whole.get(key) else { continue };
+                let is_in_scene = is_top && RESTATED.contains(&&key[..]);
+                if Rc::ptr_eq(&last.origin.source, &file.source) && !is_in_scene
+                    || last.origin.source.layer < file.source.layer
+                {
+                    open.push_back((value, last, false));
+                } else if !last.origin.text().contains("\"...\"") {
+                    let later = self.assembled.files.iter().find(|later| {
+                        !is_in_scene && Rc::ptr_eq(&later.source, &last.origin.source)
+                    });
+                    let place = later.map_or("scene.ron", |later| &names[later.identity.as_path()]);
+                    let end = text[origin.bytes.end..]
+                        .find('\n')
+                        .map_or(text.len(), |at| origin.bytes.end + at);
+                    notes
+                        .entry(end)
+                        .or_default()
+                        .push(format!("{} in {place}", key.escape_debug()));
+                }
+            }
+        }
+        notes
+    }
+
     /// Paths and texts for a folder that needs no other: each file with its comments, and first a
     /// short `scene.ron` that extends them all.
     pub fn copy(&self) -> Result<Vec<(String, String)>, SceneError> {
@@ -90,8 +138,17 @@ impl Inspection {
         }
         let copies = self.assembled.files.iter().map(|file| {
             let mut text = file.source.text.clone();
-            for (bytes, base) in file.bases.iter().rev() {
-                text.replace_range(bytes.clone(), &quoted(&names[base.as_path()]));
+            let bases = file
+                .bases
+                .iter()
+                .map(|(bytes, base)| (bytes.clone(), quoted(&names[base.as_path()])));
+            let notes = self
+                .overruled(file, &names)
+                .into_iter()
+                .map(|(end, later)| (end..end, format!("  // OVERRULED: {}", later.join("; "))));
+            for (bytes, new) in bases.chain(notes).sorted_by_key(|(bytes, _)| Reverse(bytes.start))
+            {
+                text.replace_range(bytes, &new);
             }
             (format!("{RULES}/{}", names[file.identity.as_path()]), text)
         });

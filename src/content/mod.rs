@@ -25,12 +25,13 @@ mod incidents;
 mod inspection;
 mod items;
 mod links;
+mod looks;
 mod minds;
 mod needs;
 mod norms;
 mod objects;
 mod personality;
-mod poses;
+
 mod printing;
 mod protocols;
 mod reader;

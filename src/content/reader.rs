@@ -34,7 +34,17 @@ pub(crate) struct Names<'a, I> {
 
 impl<'a, I: Id> Names<'a, I> {
     pub fn read<T>(&self, mut read: impl FnMut(&mut Fields<'a>) -> T) -> Table<I, T> {
-        self.entries.map(|_, value| value.record(&mut read))
+        self.entries.map(|id, value| {
+            // A slip in the name of an entry that is to be changed makes a new one, which lacks much.
+            let hint = || {
+                let others: Vec<_> = self.entries.names().take(id.index()).collect();
+                let meant = nearest(self.entries.name(id), &others);
+                meant.map_or(String::new(), |meant| {
+                    format!("; or did you mean to change `{meant}`?")
+                })
+            };
+            value.record_hinting(&mut read, hint)
+        })
     }
 
     /// Whether a scene had this name, and removed it.
@@ -259,7 +269,9 @@ impl<'a> Value<'a> {
     }
 
     fn entries(self) -> Option<&'a Entries> {
-        let what = format!("a set of at most {MAX_ENTRIES} named values in brackets");
+        let what = format!(
+            "a record such as (minutes: 5), or a map such as {{\"fish\": 1}} with at most {MAX_ENTRIES} entries,"
+        );
         self.expect(&what, |node| match &node.shape {
             Shape::Record { entries, .. } if entries.len() <= MAX_ENTRIES => Some(entries),
             _ => None,
@@ -354,6 +366,14 @@ impl<'a> Value<'a> {
 
     /// Reads a record, then reports the fields that `read` missed or did not ask for.
     pub fn record<T>(self, read: impl FnOnce(&mut Fields<'a>) -> T) -> T {
+        self.record_hinting(read, String::new)
+    }
+
+    fn record_hinting<T>(
+        self,
+        read: impl FnOnce(&mut Fields<'a>) -> T,
+        hint: impl FnOnce() -> String,
+    ) -> T {
         let mut fields =
             Fields { whole: self, entries: self.entries(), asked: Vec::new(), missing: Vec::new() };
         let value = read(&mut fields);
@@ -366,7 +386,7 @@ impl<'a> Value<'a> {
             }
         }
         if !fields.missing.is_empty() {
-            self.reject(format!("missing here: `{}`", fields.missing.join("`, `")));
+            self.reject(format!("missing here: `{}`{}", fields.missing.join("`, `"), hint()));
         }
         value
     }

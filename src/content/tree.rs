@@ -149,6 +149,20 @@ impl Parser<'_> {
     fn syntax_problem(&self, error: &ron2::error::Error) -> Problem {
         let origin = self.origin(error.span());
         let text = &self.source.text;
+        // An open quote swallows all up to the next one, which may be far away.
+        let mut lines = text[self.start..origin.bytes.end]
+            .split_inclusive('\n')
+            .map(|line| line.split("//").next().unwrap_or(line));
+        if let Some(line) = lines.find(|line| {
+            line.replace("\\\"", "").matches('"').count() % 2 == 1 && line.ends_with('\n')
+        }) {
+            let start = line.as_ptr().addr() - text.as_ptr().addr();
+            let origin = Origin {
+                bytes: start + line.len() - line.trim_start().len()..start + line.len(),
+                ..origin
+            };
+            return origin.problem("a quote (\") on this line is not closed");
+        }
         let (before, after) = text.split_at(origin.bytes.start);
         let digit = |c: char| c.is_ascii_digit();
         let hint = if after.starts_with(['“', '”', '‘', '’', '„']) {
@@ -161,6 +175,15 @@ impl Parser<'_> {
             "; write decimals with a point, not a comma"
         } else if self.start > 0 && !text[self.start..].contains(['"', '(', '[', '{']) {
             "; text needs quotes, as in --set 'name=\"lean year\"'"
+        } else if after.starts_with('#') {
+            "; a comment starts with //"
+        } else if self.start == 0
+            && before.trim_end().ends_with([')', ','])
+            && before.matches('(').count() == before.matches(')').count()
+        {
+            "; the scene's last bracket is already closed, and all must stand before it"
+        } else if after.trim().is_empty() {
+            "; a bracket is still open at the end"
         } else {
             ""
         };

@@ -69,7 +69,10 @@ impl Source {
             self.files = files_of(&self.name);
             self.loaded = stamps(&self.files);
             self.fault = (self.load)().map(|scene| self.bring_in(scene, desk)).err();
-            self.fault.iter().for_each(|fault| tell!("error: {fault}"));
+            if let Some(fault) = &self.fault {
+                tell!("error: {fault}");
+                desk.notice.text.clear();
+            }
         }
     }
 

@@ -29,6 +29,13 @@ fn a_new_copy_runs_as_its_original_keeps_its_comments_and_can_be_edited_and_move
     assert!(text.starts_with("// What can be carried"));
     fs::write(&goods, text.replace("0.547", "0.4")).unwrap();
     assert_ne!(hash(&ubaid, "村/scene.ron"), original);
+    let roles = fs::read_to_string(ubaid.path("村/rules/institution.ron")).unwrap();
+    assert!(
+        roles
+            .lines()
+            .any(|line| line.contains("share: 25") && line.contains("share in households.ron"))
+    );
+    ubaid.refuses("check 村", &["did you mean `村/scene.ron`?"]);
     ubaid.refuses("new 村", &["scene.ron", "--force"]);
     assert!(fs::read_to_string(&goods).unwrap().contains("0.4}"));
     ubaid.succeeds("new again --from 村/scene.ron");
@@ -193,4 +200,14 @@ fn the_camp_is_another_society_and_it_thrives() {
         assert!(summary.deaths == 0 && summary.counts["kept"] > 50);
         assert!(summary.roles.values().all(|role| role.empty_share["hunger"] < 0.01));
     }
+}
+
+#[test]
+fn check_names_the_cause_of_a_slip_in_typing() {
+    checked("name: \"mine,\n// a \"comment\"\npopulation: 4,", &["is not closed", "mine.ron:3:1"]);
+    checked("# mine", &["a comment starts with //"]);
+    checked(")\npopulation: 4,", &["already closed"]);
+    checked(r#"needs: {"hungre": (drain: 1)},"#, &["did you mean to change `hunger`?"]);
+    checked(r#"actions: {"cook_fish": (takes: ["fish"])},"#, &[r#"{"fish": 1}"#]);
+    checked(r#"objects: {"oven": (shape: "lom")},"#, &["general look", "did you mean `loom`?"]);
 }

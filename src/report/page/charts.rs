@@ -138,12 +138,13 @@ impl Chart<'_> {
     }
 
     /// For each of `labels`, a mean with the half width of its interval. Labels are evenly spaced.
+    /// No figure can be negative, so an interval is cut off at 0.
     pub fn intervals(&self, labels: &[String], series: &[Series<Option<(f64, f64)>>]) -> Markup {
         let x = Axis::across(-0.5, labels.len() as f64 - 0.5);
         let ends = series
             .iter()
             .flat_map(|one| one.1.iter().flatten())
-            .flat_map(|(mean, half)| [mean - half, mean + half]);
+            .flat_map(|(mean, half)| [(mean - half).max(0.0), mean + half]);
         let y = Axis::up(ends);
         let marks = html! {
             @for (rank, (name, means)) in series.iter().enumerate() {
@@ -152,7 +153,7 @@ impl Chart<'_> {
                 g stroke=(colour(rank)) fill=(colour(rank)) {
                     polyline points=(points(placed.iter().map(|&(at, (mean, _))| (at, y.place(mean))))) fill="none" opacity="0.45" {}
                     @for (at, (mean, half)) in placed {
-                        polyline points=(points([(at, y.place(mean - half)), (at, y.place(mean + half))])) stroke-width="2" {}
+                        polyline points=(points([(at, y.place((mean - half).max(0.0))), (at, y.place(mean + half))])) stroke-width="2" {}
                         circle cx=(rounded(at)) cy=(rounded(y.place(mean))) r="2.5" { title { (name) ": " (rounded(mean)) " ± " (rounded(half)) } }
                     }
                 }

@@ -9,10 +9,9 @@ mod sweep;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// They can be told apart by the colour-blind as far as the seventh.
-const COLOURS: [&str; 18] = [
+const COLOURS: [&str; 12] = [
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5b4636", "#b5b821",
-    "#7b52ab", "#e8829b", "#1b5e5a", "#9a9a9a", "#a32638", "#8fd0a0", "#2c3a80", "#f2cf8d",
-    "#000000", "#c6b4e3",
+    "#7b52ab", "#000000", "#a32638", "#b4b4b4",
 ];
 
 fn colour(rank: usize) -> &'static str {

@@ -40,14 +40,14 @@ pub fn draw(scene: &Scene, flows: &Flows, days: f64) -> Markup {
         let width = 0.6 + 6.0 * count as f64 / most;
         let neck = tip - way * (5.0 + width);
         let head = [tip, neck + way.perp() * (2.0 + 0.7 * width), neck - way.perp() * (2.0 + 0.7 * width)];
-        let (fill, label) = (colour(items.binary_search(&item).unwrap_or(0)), start.lerp(tip, 0.62) + 10.0 * way.perp());
+        let (fill, label) = (colour(items.binary_search(&item).unwrap_or(0)), start.lerp(tip, 0.25 + 0.2 * (lane % 3) as f64) + 9.0 * way.perp());
         let arrow = html! {
             polyline points=(points([start, neck].map(Into::into))) stroke=(fill) stroke-width=(rounded(width)) {}
             polygon points=(points(head.map(Into::into))) fill=(fill) {}
         };
         let label = html! {
             @if count as f64 >= LEAST_LABELLED * most {
-                text.halo x=(rounded(label.x)) y=(rounded(label.y + 3.0)) text-anchor="middle" { (rounded(count as f64 / days)) }
+                text.halo x=(rounded(label.x)) y=(rounded(label.y + 3.0)) text-anchor="middle" style=(format!("fill:{fill};font-weight:bold")) { (rounded(count as f64 / days)) }
             }
         };
         (arrow, label)
@@ -69,5 +69,9 @@ pub fn draw(scene: &Scene, flows: &Flows, days: f64) -> Markup {
         .enumerate()
         .map(|(rank, &item)| (colour(rank), spoken(scene.items.name(item))))
         .collect();
-    figure("Trade between roles, in items a day", picture, &legend)
+    figure(
+        "Trade between roles, in items a day (the table below has the small flows too)",
+        picture,
+        &legend,
+    )
 }

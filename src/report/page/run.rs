@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::charts::{Chart, Series};
-use super::{document, map, network, rounded};
+use super::{COLOURS, document, map, network, rounded};
 use crate::content::{HOUR, NeedId};
 use crate::report::survey::{MOST_TOLD, Point};
 use crate::report::{Summary, Survey, capitalised, spoken};
@@ -88,7 +88,10 @@ impl Survey {
                 @let share = |activity: usize, hour: usize| {
                     100.0 * hours[activity][hour] as f64 / hours.iter().map(|all| all[hour]).sum::<u64>().max(1) as f64
                 };
-                @let series: Vec<Series<_>> = activities.iter().map(|&(activity, name)| (spoken(name), (0..24).map(|hour| share(activity, hour)).collect())).collect();
+                @let shares = |group: &[(usize, &str)]| (0..24).map(|hour| group.iter().map(|&(activity, _)| share(activity, hour)).sum()).collect();
+                @let (main, rest) = activities.split_at(activities.len().min(COLOURS.len() - 1));
+                @let name = |group: &[(usize, &str)]| group.iter().map(|&(_, name)| spoken(name)).join(", ");
+                @let series: Vec<Series<_>> = main.chunks(1).chain([rest]).filter(|group| !group.is_empty()).map(|group| (name(group), shares(group))).collect();
                 @let title = format!("The day of the {}", spoken(scene.roles.name(role)));
                 (Chart { title: &title, across: "hour of the day", up: "share of the time (%)" }.hours(&series))
             }
@@ -144,7 +147,7 @@ impl Survey {
                 (Chart { title: "Resources", across: DAYS, up: "stock (% of capacity)" }.lines(&self.times(), &resources, 100.0))
             }
             @for (rank, goods) in goods.chunks(GOODS_EACH).enumerate() {
-                @let title = if rank == 0 { "The commonest goods, in hands and stores" } else { "Scarcer goods, in hands and stores" };
+                @let title = &format!("Goods in hands and stores, {} to {} by their number", rank * GOODS_EACH + 1, rank * GOODS_EACH + goods.len());
                 (Chart { title, across: DAYS, up: "count (items)" }.lines(&self.times(), goods, 1.0))
             }
         }

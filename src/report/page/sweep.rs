@@ -9,10 +9,12 @@ use super::{document, rounded};
 use crate::report::sweep::{Estimate, Results, Vary};
 use crate::report::{capitalised, spoken};
 
-/// How many charts each varied path gets besides that of deaths, and how many runs are named.
-const CHARTS: usize = 8;
+/// How many charts each varied path gets (that of deaths first, if any died), and how many runs are named.
+const CHARTS: usize = 12;
 const RUNS_NAMED: usize = 5;
 const FAILURES_NAMED: usize = 100;
+/// Letters.
+const AXIS_ROOM: usize = 40;
 /// With more combinations, the table of every figure would be too wide to read.
 const MOST_TABULATED: usize = 40;
 
@@ -103,17 +105,26 @@ impl Results<'_> {
                 .or_default()
                 .push((series, self.estimates(column, vary.values.len(), |one| groups[one])));
         }
-        let rank = |(title, _): &(String, _), series: &[Series<_>]| {
-            if title == "Deaths" {
+        let rank = |(title, _): &(String, _), series: &[Series<Option<Estimate>>]| {
+            if title == "Deaths"
+                && series.iter().flat_map(|one| one.1.iter().flatten()).any(|one| one.0 > 0.0)
+            {
                 f64::INFINITY
             } else {
                 series.iter().map(|one| effect(&one.1)).fold(0.0, f64::max)
             }
         };
         charts.sort_by(|a, one, b, other| rank(b, other).total_cmp(&rank(a, one)));
+        // The heading above has it in full.
+        let length = vary.path.chars().count();
+        let across = if length > AXIS_ROOM {
+            format!("…{}", vary.path.chars().skip(length - AXIS_ROOM).join(""))
+        } else {
+            vary.path.clone()
+        };
         html! {
-            @for ((title, up), series) in charts.iter().take(1 + CHARTS) {
-                (Chart { title: &capitalised(title), across: &vary.path, up }.intervals(&vary.values, series))
+            @for ((title, up), series) in charts.iter().take(CHARTS) {
+                (Chart { title: &capitalised(title), across: &across, up }.intervals(&vary.values, series))
             }
         }
     }
