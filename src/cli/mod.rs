@@ -1,5 +1,7 @@
 //! The command line, with one file for each command.
 
+#[cfg(feature = "view")]
+mod bench;
 mod check;
 #[cfg(feature = "view")]
 mod drawing;
@@ -63,6 +65,9 @@ enum Command {
     /// Draw a contact sheet of people: figures, faces, a family tree or poses
     #[cfg(feature = "view")]
     Portraits(portraits::Args),
+    /// Time the frames along a fixed camera path
+    #[cfg(feature = "view")]
+    Bench(bench::Args),
 }
 
 impl Cli {
@@ -81,6 +86,8 @@ impl Cli {
             Some(Command::Record(args)) => record::run(args),
             #[cfg(feature = "view")]
             Some(Command::Portraits(args)) => portraits::run(args),
+            #[cfg(feature = "view")]
+            Some(Command::Bench(args)) => bench::run(args),
             #[cfg(feature = "view")]
             None if explore::has_display() => explore::run(self.explore),
             #[cfg(feature = "view")]

@@ -16,6 +16,7 @@ use super::table::{CueId, EmotionId, FactId, RoleId, Table};
 pub struct Conditional {
     /// What the deed must state, with all that this implies. The first is as written.
     pub facts: Vec<FactId>,
+    pub sieve: Sieve,
     /// Where the holder of the rule may stand to the deed.
     pub parts: Vec<Part>,
     pub needs_target: bool,
@@ -25,6 +26,20 @@ pub struct Conditional {
     pub toward: Option<Party>,
     /// The jump in the emotion; `None` if the rule dissipates it.
     pub strength: Option<f32>,
+}
+
+/// A bit for each fact, shared past the 64th: most rules are ruled out of most deeds by one test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sieve(u64);
+
+impl Sieve {
+    pub fn of(facts: &[FactId]) -> Self {
+        Self(facts.iter().fold(0, |bits, fact| bits | 1 << (fact.0 % 64)))
+    }
+
+    pub fn may_be_among(self, stated: Self) -> bool {
+        self.0 & !stated.0 == 0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -242,8 +257,10 @@ impl Conditional {
         });
         let tests = tests.collect();
         let stated = deeds.iter().filter_map(|deed| facts.id(deed.name));
+        let facts = Fact::closure(stated, facts);
         Some(Self {
-            facts: Fact::closure(stated, facts),
+            sieve: Sieve::of(&facts),
+            facts,
             parts: match binding.0 {
                 [Some("me"), _] => vec![Part::Doer],
                 [_, Some("me")] => vec![Part::Target],

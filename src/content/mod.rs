@@ -54,7 +54,7 @@ pub use behaviour::{Behaviour, Knowledge, Reflection};
 pub use buildings::{BuildingKind, Form, Siting};
 pub use cast::{Cast, Player, Relation};
 pub use character::{Character, KEEN, MOST_TRAITS, Trait, TraitPool};
-pub use conditionals::{Claim, Conditional, Part, Party, Tie};
+pub use conditionals::{Claim, Conditional, Part, Party, Sieve, Tie};
 pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
 pub use dimensions::{Dimension, Dimensions, MARKED, Scale, Words};

@@ -67,6 +67,7 @@ pub struct Desk<'w, 's> {
     pub visitor: ResMut<'w, Visitor>,
     pub rig: ResMut<'w, Rig>,
     pub notice: ResMut<'w, Notice>,
+    pub costs: ResMut<'w, crate::view::Costs>,
     pub preferences: ResMut<'w, Preferences>,
     pub quality: ResMut<'w, Quality>,
     pub recorder: ResMut<'w, Recorder>,

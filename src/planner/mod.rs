@@ -31,19 +31,22 @@ mod bound;
 mod domain;
 mod pddl;
 mod search;
+mod task;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use domain::{Domain, MAX_COUNTERS, TooManyCounters};
 pub use pddl::{Pddl, PddlNames};
+pub use task::Task;
 
 pub type Cost = u32;
 
 /// Something that can be counted, such as wheat in the hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counter(pub u16);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place(pub u16);
 
 impl Place {
@@ -51,7 +54,7 @@ impl Place {
     pub const START: Place = Place(0);
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Operator {
     /// Counts that must be there beforehand. No counter goes below 0, so what the operator
     /// uses up need not be listed.
@@ -60,7 +63,7 @@ pub struct Operator {
 }
 
 /// An operator that can be applied at a place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer {
     /// Its index in the list that the domain was made from.
     pub operator: u16,
@@ -88,9 +91,7 @@ pub struct Plan {
     pub cost: Cost,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum NoPlan {
     #[error("no known way")]
     Impossible,

@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::VillagerId;
+use super::by_villager::ByVillager;
 use crate::content::Tick;
 use crate::settlement::ObjectId;
 
@@ -27,7 +28,7 @@ pub(super) struct Agenda {
     /// Whether they have still to decide.
     #[serde(skip)]
     is_before_decisions: bool,
-    alarms: Vec<Alarm>,
+    alarms: ByVillager<Alarm>,
     /// Objects that have something happen at them.
     stirrings: BTreeSet<(Tick, ObjectId)>,
     /// Made again from the alarms.
@@ -42,10 +43,11 @@ impl Agenda {
 
     /// Refills the queue, which a snapshot leaves out.
     pub fn restored(self) -> Self {
-        let entry = |(id, alarm): (u32, &Alarm)| {
-            Some(Reverse((alarm.at?, VillagerId(id), alarm.generation)))
-        };
-        Self { queue: (0..).zip(&self.alarms).filter_map(entry).collect(), ..self }
+        let entries = self
+            .alarms
+            .iter()
+            .filter_map(|(id, alarm)| Some(Reverse((alarm.at?, id, alarm.generation))));
+        Self { queue: entries.collect(), ..self }
     }
 
     pub fn due(&self) -> &[VillagerId] {
@@ -55,10 +57,7 @@ impl Agenda {
     /// Sees that `villager` wakes no later than `at`, or than the next tick if that has passed.
     pub fn wake_by(&mut self, villager: VillagerId, at: Tick) {
         let at = at.max(self.now + 1);
-        if self.alarms.len() <= villager.index() {
-            self.alarms.resize(villager.index() + 1, Alarm::default());
-        }
-        let alarm = &mut self.alarms[villager.index()];
+        let alarm = self.alarms.entry(villager, Alarm::default);
         if alarm.at.is_none_or(|set| at < set) {
             *alarm = Alarm { at: Some(at), generation: alarm.generation.wrapping_add(1) };
             self.queue.push(Reverse((at, villager, alarm.generation)));
@@ -107,7 +106,7 @@ impl Agenda {
             self.queue.peek().filter(|next| next.0.0 <= limit)
         {
             self.queue.pop();
-            let alarm = &mut self.alarms[villager.index()];
+            let alarm = &mut self.alarms[villager];
             if alarm.generation == generation {
                 alarm.at = None;
                 self.due.push(villager);

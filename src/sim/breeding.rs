@@ -82,10 +82,11 @@ impl Breeding {
 
 impl Simulation {
     pub(super) fn set_genome(&mut self, id: VillagerId, genome: Genome) {
-        let mut roster = self.world.resource_mut::<Roster>();
+        let world = &mut self.ward_of(id).world;
+        let mut roster = world.resource_mut::<Roster>();
         roster.note(id, &genome.personality);
         let entity = roster.entity(id);
-        self.world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
+        world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
     }
 
     pub(super) fn breed_again(&mut self) {
@@ -93,7 +94,7 @@ impl Simulation {
         for (id, genome) in genomes(self.scene(), &people).into_iter().enumerate() {
             self.set_genome(VillagerId::new(id), genome);
         }
-        self.apply(express_genes, ());
+        self.apply_everywhere(express_genes, ());
     }
 }
 
@@ -124,7 +125,7 @@ pub(super) fn genomes(scene: &Scene, people: &[&Identity]) -> Vec<Genome> {
 
 fn express_genes(In(()): In<()>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
     let (scene, now) = (stage.rules.scene.clone(), stage.now());
-    for id in (0..roster.entities().len()).map(VillagerId::new) {
+    for &id in roster.residents() {
         let Some(mut agent) = roster.living(&mut agents, id) else { continue };
         let (genome, role) = (&agent.identity.person.genome, &scene.roles[agent.identity.role]);
         stage.settle(&mut agent);

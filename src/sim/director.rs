@@ -1,17 +1,12 @@
 //! The director: plays a scene's script, and passes directions to actors, who improvise the rest.
 
 use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::actor::{Agent, Stage};
 use super::behaviour::Direction;
 use super::population::Roster;
 use super::{Edit, Goal, NeedChange, Simulation, Villager, VillagerId, Who};
 use crate::content::{ActionId, Brief, Business, PlayerId, Tick};
-
-/// How many beats of the script have been played.
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Played(pub usize);
 
 impl Simulation {
     /// Who plays a part of the scene's cast. They are numbered after its population.
@@ -20,14 +15,14 @@ impl Simulation {
     }
 
     pub(super) fn next_beat(&self) -> Option<Tick> {
-        self.scene().script.get(self.world.resource::<Played>().0).map(|beat| beat.at)
+        self.scene().script.get(self.common.played).map(|beat| beat.at)
     }
 
     /// The script is part of the scene, so what it does is not in the edit log.
     pub(super) fn play_beat(&mut self) {
-        let (scene, mut played) = (self.scene().clone(), self.world.resource_mut::<Played>());
-        played.0 += 1;
-        let edit = match scene.script[played.0 - 1].business {
+        let scene = self.scene().clone();
+        self.common.played += 1;
+        let edit = match scene.script[self.common.played - 1].business {
             Business::Incident(id) => Edit::Incident(id),
             Business::Direct { who, brief, with } => Edit::Direct {
                 villager: self.player(who),

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::breeding::Breeding;
@@ -125,9 +124,6 @@ pub enum EditError {
     Rules(String),
 }
 
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
-pub(super) struct EditLog(Vec<(Tick, Edit)>);
-
 impl Who {
     pub fn includes(self, villager: VillagerId, role: RoleId) -> bool {
         match self {
@@ -201,14 +197,14 @@ impl Simulation {
         }
         self.carry_out(&edit);
         let now = self.now();
-        self.world.resource_mut::<EditLog>().0.push((now, edit));
+        self.common.edits.push((now, edit));
         Ok(())
     }
 
     /// Every edit so far, with the time at which it was applied. Advancing to each time and
     /// applying its edit repeats the run.
     pub fn edit_log(&self) -> &[(Tick, Edit)] {
-        &self.world.resource::<EditLog>().0
+        &self.common.edits
     }
 
     /// Where in the log the present rules begin. Ids in earlier edits are those of other rules.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use rayon::prelude::*;
 
 use super::actor::{self, Agent, AgentItem, Stage};
 use super::agenda::Agenda;
@@ -10,7 +11,7 @@ use super::environment::Objects;
 use super::population::Roster;
 use super::{
     Edit, EditError, Happening, NeedChange, Simulation, StockChange, VillagerId, Who, director,
-    sensor, visitor,
+    sensor,
 };
 use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId, Relation};
 use crate::settlement::ObjectId;
@@ -22,8 +23,11 @@ impl Simulation {
         let scene = self.scene().amended(amendments).map_err(|cause| refusal(&cause))?;
         let (old, now) = (self.rules().clone(), self.now());
         let new = old.under(Arc::new(scene)).map_err(|cause| refusal(&cause))?;
-        self.world.resource_mut::<Objects>().settle(&old, now);
-        self.world.insert_resource(new);
+        for ward in &mut self.wards {
+            ward.world.resource_mut::<Objects>().settle(&old, now);
+            ward.world.insert_resource(new.clone());
+        }
+        self.rules = new;
         Ok(())
     }
 
@@ -36,7 +40,7 @@ impl Simulation {
                 self.restock(kind, |_| share * full, 0);
             }
             Edit::Stock { change: StockChange::Regrowth(_), .. } | Edit::Rules(_) => {}
-            Edit::Norm { norm, .. } => self.apply(reconsider, norm),
+            Edit::Norm { norm, .. } => self.apply_everywhere(reconsider, norm),
             Edit::Incident(id) => self.bring_about(id),
             Edit::Arrival { quarter, role, count, ref personality } => {
                 (0..count).for_each(|_| self.take_in_stranger(quarter, role, personality));
@@ -49,34 +53,43 @@ impl Simulation {
                 let mut genome = self.villager(villager).expect("it was checked").genome().clone();
                 genome.personality.clone_from(personality);
                 self.set_genome(villager, genome);
-                self.apply(rouse, (villager, None));
+                self.ward_of(villager).apply(rouse, (villager, None));
             }
             Edit::Relation { villager, other, relation } => {
-                self.apply(rouse, (villager, Some((other, relation))))
+                self.ward_of(villager).apply(rouse, (villager, Some((other, relation))))
             }
-            Edit::Deed { deed, villager, from } => {
-                self.apply(visitor::address, (deed, villager, from))
-            }
+            Edit::Deed { deed, villager, from } => self.address(deed, villager, from),
             Edit::Direct { villager, brief, with } => {
-                self.apply(director::direct, (villager, brief, with))
+                self.ward_of(villager).apply(director::direct, (villager, brief, with))
             }
-            Edit::Hold { villager, is_held } => self.apply(director::hold, (villager, is_held)),
+            Edit::Hold { villager, is_held } => {
+                self.ward_of(villager).apply(director::hold, (villager, is_held))
+            }
         }
         // As in a tick, broken meetings end and facts are seen, so that nothing short-lived is left.
-        self.world.run_system_cached(actor::conclude).expect("the world is whole");
-        self.world.run_system_cached(sensor::sense).expect("the world is whole");
+        self.wards.par_iter_mut().for_each(|ward| {
+            ward.world.run_system_cached(actor::conclude).expect("the world is whole");
+            ward.world.run_system_cached(sensor::sense).expect("the world is whole");
+        });
     }
 
-    pub(super) fn apply<I: 'static, Marker>(
+    pub(super) fn apply_everywhere<I: Copy + Sync + 'static, Marker>(
         &mut self,
-        system: impl IntoSystem<In<I>, (), Marker> + 'static,
+        system: impl IntoSystem<In<I>, (), Marker> + Copy + Sync + 'static,
         input: I,
     ) {
-        self.world.run_system_cached_with(system, input).expect("the world is whole");
+        self.wards.par_iter_mut().for_each(|ward| ward.apply(system, input));
     }
 
     pub(super) fn change_need(&mut self, who: Who, need: NeedId, change: NeedChange) {
-        self.apply(change_need, (who, need, change));
+        match who {
+            Who::Villager(id) => self.ward_of(id).apply(change_need, (who, need, change)),
+            _ => self.apply_everywhere(change_need, (who, need, change)),
+        }
+    }
+
+    fn world_with(&mut self, id: ObjectId) -> &mut World {
+        &mut self.wards[self.rules.settlement.object(id).quarter.index()].world
     }
 
     fn objects_of(&self, kind: KindId) -> Vec<ObjectId> {
@@ -87,7 +100,7 @@ impl Simulation {
     fn restock(&mut self, kind: KindId, stock: impl Fn(f32) -> f32, barren_seconds: u32) {
         let (rules, now) = (self.rules().clone(), self.now());
         for id in self.objects_of(kind) {
-            let mut objects = self.world.resource_mut::<Objects>();
+            let mut objects = self.world_with(id).resource_mut::<Objects>();
             let units = stock(objects.stock(&rules, id, now));
             objects.set_stock(id, units, now + barren_seconds.into());
         }
@@ -103,7 +116,7 @@ impl Simulation {
         }
         for kind in incident.visited {
             for object in self.objects_of(kind) {
-                self.world.resource_mut::<Agenda>().stir_now(object);
+                self.world_with(object).resource_mut::<Agenda>().stir_now(object);
             }
         }
     }
@@ -115,11 +128,7 @@ fn change_need(
     roster: Res<Roster>,
     mut stage: Stage,
 ) {
-    let ids = match who {
-        Who::Villager(id) => id.0..id.0 + 1,
-        _ => 0..roster.entities().len() as u32,
-    };
-    for id in ids.map(VillagerId) {
+    for &id in roster.residents() {
         if let Some(mut agent) =
             roster.living(&mut agents, id).filter(|agent| who.includes(id, agent.identity.role))
         {
@@ -146,7 +155,7 @@ fn rouse(
 fn reconsider(In(id): In<NormId>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
     let scene = stage.rules.scene.clone();
     let norm = &scene.norms[id];
-    for villager in (0..roster.entities().len()).map(VillagerId::new) {
+    for &villager in roster.residents() {
         let Some(mut agent) = roster.living(&mut agents, villager) else { continue };
         if norm.is_suspended {
             agent.duties.0.retain(|duty| duty.norm != id);

@@ -270,10 +270,3 @@ pub enum Refusal {
 /// Events that the caller has not yet been given.
 #[derive(Resource, Default)]
 pub(super) struct Journal(pub Vec<Event>);
-
-impl Journal {
-    pub fn drain(&mut self, observe: impl FnMut(&Event)) {
-        self.0.iter().for_each(observe);
-        self.0.clear();
-    }
-}

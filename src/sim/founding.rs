@@ -4,18 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bevy_ecs::prelude::*;
 use rand::RngExt;
+use rayon::prelude::*;
 
-use super::VillagerId;
 use super::actor::Presence;
-use super::agenda::Agenda;
 use super::behaviour::Intention;
 use super::casting::Casting;
 use super::character::Temper;
 use super::cognition::{Beliefs, Knowledge};
 use super::emotion::Feelings;
-use super::environment::{Objects, Seat, await_visit};
+use super::environment::{Objects, Seat};
 use super::housing::house;
 use super::perception::Percepts;
 use super::physis::{Physis, Reservoir};
@@ -23,6 +21,8 @@ use super::players::found_cast;
 use super::population::VillagerParts;
 use super::rules::Rules;
 use super::status::{Belongings, Duties, Home, Identity, Parents, Pile, Store, StoreId, Stores};
+use super::ward::WardState;
+use super::{Tally, VillagerId};
 use crate::content::{Arises, Exertion, Id, RoleId, Scene, Seed, Tick};
 use crate::genetics::{Genome, Member, Person, family};
 use crate::settlement::{BuildingId, ObjectId, QuarterId};
@@ -30,66 +30,63 @@ use crate::settlement::{BuildingId, ObjectId, QuarterId};
 /// The range of a walker's offset to the right, in metres.
 const SIDE: Range<f32> = 0.1..0.7;
 
-pub(super) fn found(
-    rules: Res<Rules>,
-    mut objects: ResMut<Objects>,
-    mut stores: ResMut<Stores>,
-    mut agenda: ResMut<Agenda>,
-) -> Vec<VillagerParts> {
-    let scene = &rules.scene;
-    let mut casting = Casting::new(scene);
-    let mut villagers: Vec<VillagerParts> = Vec::new();
-    for (index, quarter) in rules.settlement.quarters.iter().enumerate() {
-        let people = quarter.residents.len();
+pub(super) fn found(rules: &Rules) -> impl IndexedParallelIterator<Item = WardState> {
+    let (scene, mut casting) = (&rules.scene, Casting::new(&rules.scene));
+    let dealt = rules.settlement.quarters.iter().enumerate().map(|(index, quarter)| {
         let homes =
             quarter.homes.start..quarter.homes.end - if index == 0 { scene.cast.houses } else { 0 };
-        let households = casting.quarter(scene, people, homes.len());
-        let households = house(&rules, QuarterId::new(index), homes.clone(), households);
-        for (home, roles) in homes.zip(households) {
-            let first = villagers.len();
-            for (&role, (person, parents)) in roles.iter().zip(breed(scene, first, &roles)) {
-                let id = VillagerId::new(villagers.len());
-                let store = StoreId::new(if scene.site.shared_stores {
-                    stores.own.len()
-                } else {
-                    id.index()
-                });
-                let identity = Identity {
-                    id,
-                    role,
-                    quarter: QuarterId::new(index),
-                    home: Home::House(BuildingId::new(home)),
-                    store,
-                    parents,
-                    conception: conception(scene, id),
-                    side: side(scene, id),
-                    person,
-                };
-                let presence = settle_in(&rules, &mut objects, &identity);
-                villagers.push(start_life(&rules, identity, presence, Tick(0)));
-            }
-            let sharing = if scene.site.shared_stores { usize::MAX } else { 1 };
-            stores.own.extend(
-                villagers[first..]
-                    .chunks_mut(sharing)
-                    .map(|owners| provision(&rules, owners, Tick(0))),
-            );
-        }
-        let mut granary = Pile::empty(
-            scene,
-            &mut scene.seed.named("granary").numbered(index as u64).stream(),
-            Tick(0),
-        );
-        for &(item, count) in &scene.site.granary {
-            granary.counts[item.index()] = count * people as u32 / 100;
-        }
-        stores.common.push(granary);
+        (QuarterId::new(index), casting.quarter(scene, quarter.residents.len(), homes.len()), homes)
+    });
+    dealt
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .map(|(quarter, households, homes)| found_quarter(rules, quarter, households, homes))
+}
+
+fn found_quarter(
+    rules: &Rules,
+    quarter: QuarterId,
+    households: Vec<Vec<RoleId>>,
+    homes: Range<usize>,
+) -> WardState {
+    let (scene, residents) = (&rules.scene, &rules.settlement.quarters[quarter.index()].residents);
+    let mut random = scene.seed.named("granary").numbered(quarter.0.into()).stream();
+    let mut stores = Stores { own: Vec::new(), common: Pile::empty(scene, &mut random, Tick(0)) };
+    for &(item, count) in &scene.site.granary {
+        stores.common.counts[item.index()] = count * residents.len() as u32 / 100;
     }
-    villagers.extend(found_cast(&rules, &mut objects, &mut stores));
-    villagers.iter().for_each(|one| agenda.wake_soon(one.identity.id));
-    (0..rules.settlement.objects.len())
-        .for_each(|object| await_visit(&rules, &mut agenda, ObjectId::new(object)));
-    villagers
+    let (mut objects, mut villagers) = (Objects::untouched(rules, quarter), Vec::new());
+    for (home, roles) in homes.clone().zip(house(rules, quarter, homes, households)) {
+        let (housed, first) = (villagers.len(), residents.start as usize + villagers.len());
+        for (place, (&role, (person, parents))) in
+            roles.iter().zip(breed(scene, first, &roles)).enumerate()
+        {
+            let id = VillagerId::new(first + place);
+            let identity = Identity {
+                id,
+                role,
+                quarter,
+                home: Home::House(BuildingId::new(home)),
+                store: StoreId::new(
+                    stores.own.len() + if scene.site.shared_stores { 0 } else { place },
+                ),
+                parents,
+                conception: conception(scene, id),
+                side: side(scene, id),
+                person,
+            };
+            let presence = settle_in(rules, &mut objects, &identity);
+            villagers.push(start_life(rules, identity, presence, Tick(0)));
+        }
+        let sharing = if scene.site.shared_stores { usize::MAX } else { 1 };
+        stores.own.extend(
+            villagers[housed..].chunks_mut(sharing).map(|owners| provision(rules, owners, Tick(0))),
+        );
+    }
+    if quarter == QuarterId(0) {
+        villagers.extend(found_cast(rules, &mut objects, &mut stores));
+    }
+    WardState::at_rest(rules, (quarter, Tick(0)), villagers, objects, stores, Tally::new(rules))
 }
 
 pub(super) fn conception(scene: &Scene, id: VillagerId) -> Seed {

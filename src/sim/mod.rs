@@ -1,4 +1,4 @@
-//! The model: an ECS world of its own, in folders named after PECS's components.
+//! The model: an ECS world for each quarter, in folders named after PECS's components.
 //!
 //! A front end has three doors: advance to a time, read, and apply an [`Edit`]. The scene, its
 //! seed and the edits decide everything.
@@ -7,6 +7,7 @@ mod actor;
 mod agenda;
 mod behaviour;
 mod breeding;
+mod by_villager;
 mod casting;
 mod character;
 mod cognition;
@@ -35,11 +36,12 @@ mod status;
 mod tally;
 mod villager;
 mod visitor;
+mod ward;
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
-use bevy_ecs::system::RunSystemOnce;
+use itertools::Itertools;
+use rayon::prelude::*;
 
 pub use behaviour::{Goal, PassedOver, Selector, Step};
 pub use breeding::Breeding;
@@ -56,15 +58,16 @@ pub use status::Home;
 pub use tally::{RoleTally, Tally};
 pub use villager::{Body, Doing, NeedState, Villager};
 
-use crate::content::{Scene, Tick, ids};
+use crate::content::{HOUR, Scene, Tick, ids};
 use crate::planner::TooManyCounters;
-use crate::settlement::SiteError;
-use agenda::Agenda;
-use connector::Connector;
-use edit::EditLog;
-use environment::Objects;
+use crate::settlement::{QuarterId, SiteError};
 use events::Journal;
 use rules::Rules;
+use snapshot::Common;
+use ward::Ward;
+
+/// Clock seconds that each quarter runs by itself before their events are put in order.
+const STRIDE: u64 = HOUR;
 
 ids! {
     /// Villagers count from 0, and keep their number when others die.
@@ -88,8 +91,12 @@ impl VillagerId {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Simulation {
-    world: World,
-    schedule: Schedule,
+    rules: Rules,
+    /// One for each quarter.
+    wards: Vec<Ward>,
+    /// Each villager's quarter.
+    addresses: Vec<QuarterId>,
+    common: Common,
 }
 
 /// Why a scene that loaded cannot be run.
@@ -115,42 +122,22 @@ impl Simulation {
     /// Lays out the site and breeds the people. It is day 1, 00:00.
     pub fn new(scene: Scene) -> Result<Self, SetupError> {
         let rules = Rules::new(Arc::new(scene))?;
-        let mut world = World::new();
-        world.insert_resource(Objects::untouched(&rules));
-        world.insert_resource(Tally::new(&rules));
-        world.insert_resource(visitor::Visitor::new(&rules.scene));
-        world.init_resource::<director::Played>();
-        world.init_resource::<Agenda>();
-        world.init_resource::<Connector>();
-        world.init_resource::<EditLog>();
-        world.init_resource::<institution::Sessions>();
-        world.init_resource::<status::Stores>();
-        let mut simulation = Self::assemble(world, rules);
-        simulation
-            .world
-            .run_system_once(founding::found.pipe(population::spawn))
-            .expect("its resources were just inserted");
-        Ok(simulation)
-    }
-
-    /// Adds what is derived or short-lived to a world that holds the lasting state.
-    fn assemble(mut world: World, rules: Rules) -> Self {
-        world.insert_resource(population::Roster::empty(&rules));
-        world.insert_resource(rules);
-        world.init_resource::<Journal>();
-        world.init_resource::<Selector>();
-        world.init_resource::<sensor::Sensor>();
-        world.init_resource::<behaviour::Decisions>();
-        Self { world, schedule: schedule::build() }
+        let common = Common {
+            now: Tick(0),
+            edits: Vec::new(),
+            visitor: visitor::Visitor::new(&rules.scene),
+            played: 0,
+        };
+        Ok(Self::resume(rules.clone(), common, founding::found(&rules)))
     }
 
     /// Chooses who picks among motives. It is not part of the state, as it never changes a run.
     pub fn set_selector(&mut self, selector: Selector) {
-        self.world.insert_resource(selector);
+        self.wards.iter_mut().for_each(|ward| ward.world.insert_resource(selector));
     }
 
     pub fn now(&self) -> Tick {
-        self.world.resource::<Agenda>().now
+        self.common.now
     }
 
     /// Runs everything that is due up to and including `time`.
@@ -158,18 +145,30 @@ impl Simulation {
         self.advance_observing(time, |_| {});
     }
 
-    /// The same, passing each event to `observe` in order.
+    /// The same, passing each event to `observe` in order of time, and then of quarter.
     pub fn advance_observing(&mut self, time: Tick, mut observe: impl FnMut(&Event)) {
         loop {
-            self.world.resource_mut::<Journal>().drain(&mut observe);
             let beat = self.next_beat().filter(|&beat| beat <= time);
-            if self.world.resource_mut::<Agenda>().advance(beat.unwrap_or(time)) {
-                self.schedule.run(&mut self.world);
-            } else if beat.is_some() {
+            let end = beat.unwrap_or(time).clamp(self.now(), self.now() + STRIDE);
+            self.wards.par_iter_mut().with_max_len(1).for_each(|ward| ward.advance_to(end));
+            self.common.now = end;
+            let journals = self.wards.iter().map(|ward| &ward.world.resource::<Journal>().0);
+            let journals = journals
+                .enumerate()
+                .map(|(rank, events)| events.iter().map(move |event| (event.time, rank, event)));
+            journals
+                .kmerge_by(|a, b| (a.0, a.1) < (b.0, b.1))
+                .for_each(|(.., event)| observe(event));
+            self.wards.iter_mut().for_each(|ward| ward.world.resource_mut::<Journal>().0.clear());
+            if beat.is_some_and(|beat| beat <= end) {
                 self.play_beat();
-            } else {
+            } else if end >= time {
                 break;
             }
         }
+    }
+
+    fn ward_of(&mut self, id: VillagerId) -> &mut Ward {
+        &mut self.wards[self.addresses[id.index()].index()]
     }
 }

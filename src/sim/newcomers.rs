@@ -119,7 +119,7 @@ impl Simulation {
         let shared = housemates.next().filter(|_| rules.scene.site.shared_stores);
         let shared = shared.map(|one| one.identity().store);
         drop(housemates);
-        let store = shared.unwrap_or(StoreId::new(self.world.resource::<Stores>().own.len()));
+        let store = shared.unwrap_or(StoreId::new(self.in_quarter::<Stores>(quarter).own.len()));
         let side = founding::side(&rules.scene, id);
         let identity =
             Identity { id, role, quarter, home, store, parents, conception, side, person };
@@ -127,10 +127,11 @@ impl Simulation {
         let mut parts = [founding::start_life(&rules, identity, presence, now)];
         if shared.is_none() {
             let store = founding::provision(&rules, &mut parts, now);
-            self.world.resource_mut::<Stores>().own.push(store);
+            self.wards[quarter.index()].world.resource_mut::<Stores>().own.push(store);
         }
-        self.apply(population::spawn, parts.into());
-        self.apply(announce, (id, shared.is_some()));
+        self.addresses.push(quarter);
+        self.ward_of(id).apply(population::spawn, parts.into());
+        self.ward_of(id).apply(announce, (id, shared.is_some()));
 
         // What was changed for everyone, or for their role, holds for them too.
         let edits = self.edit_log()[self.first_edit_under_these_rules()..].to_vec();

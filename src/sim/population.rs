@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::VillagerId;
 use super::actor::{Agent, AgentItem, Presence};
 use super::behaviour::Intention;
+use super::by_villager::ByVillager;
 use super::character::{Profile, Temper};
 use super::cognition::{Beliefs, Knowledge};
 use super::emotion::Feelings;
@@ -15,7 +16,6 @@ use super::rules::Rules;
 use super::sensor::Sensor;
 use super::status::{Belongings, Duties, Home, Identity, Parents};
 use crate::content::{Personality, RoleId};
-use crate::settlement::QuarterId;
 
 /// Everything that one villager is.
 #[derive(Bundle, Clone, Serialize, Deserialize)]
@@ -33,16 +33,37 @@ pub(super) struct VillagerParts {
     pub presence: Presence,
 }
 
+impl VillagerParts {
+    pub fn of(one: EntityRef) -> Self {
+        fn part<T: Component + Clone>(one: EntityRef) -> T {
+            one.get::<T>().expect("every villager has every part").clone()
+        }
+        Self {
+            identity: part(one),
+            percepts: part(one),
+            physis: part(one),
+            feelings: part(one),
+            temper: part(one),
+            beliefs: part(one),
+            knowledge: part(one),
+            belongings: part(one),
+            duties: part(one),
+            intention: part(one),
+            presence: part(one),
+        }
+    }
+}
+
+/// Of one quarter.
 #[derive(Resource)]
 pub(super) struct Roster {
-    /// By villager id.
-    entities: Vec<Entity>,
-    profiles: Vec<Profile>,
+    entities: ByVillager<Entity>,
+    profiles: ByVillager<Profile>,
     visitor: Profile,
-    /// The living and the dead, by quarter.
-    residents: Vec<Vec<VillagerId>>,
-    /// The living, by quarter and role, in id order.
-    neighbours: Vec<Vec<Vec<VillagerId>>>,
+    /// The living and the dead, in id order.
+    residents: Vec<VillagerId>,
+    /// The living, by role, in id order.
+    neighbours: Vec<Vec<VillagerId>>,
 }
 
 /// Adds villagers to the world. They must come in id order.
@@ -55,50 +76,49 @@ pub(super) fn spawn(
 ) {
     let mut couples = Vec::new();
     for villager in villagers {
-        let Identity { id, quarter, role, parents, .. } = villager.identity;
+        let Identity { id, role, parents, .. } = villager.identity;
         if villager.presence.is_alive() {
-            roster.neighbours[quarter.index()][role.index()].push(id);
+            roster.neighbours[role.index()].push(id);
         }
         sensor.track(&rules, id, &villager.presence);
-        roster.profiles.push(Profile::of(&villager.identity));
+        roster.profiles.entry(id, || Profile::of(&villager.identity));
         if let Parents::Villagers(couple) = parents {
             couples.push(couple);
         }
-        roster.residents[quarter.index()].push(id);
-        roster.entities.push(commands.spawn(villager).id());
+        roster.residents.push(id);
+        roster.entities.entry(id, || commands.spawn(villager).id());
     }
-    for [wife, husband] in couples {
-        roster.profiles[wife.index()].spouse.get_or_insert(husband);
-        roster.profiles[husband.index()].spouse.get_or_insert(wife);
+    for (one, other) in
+        couples.into_iter().flat_map(|[wife, husband]| [(wife, husband), (husband, wife)])
+    {
+        // A father may live in another quarter.
+        if let Some(profile) = roster.profiles.get_mut(one) {
+            profile.spouse.get_or_insert(other);
+        }
     }
 }
 
 impl Roster {
     pub fn empty(rules: &Rules) -> Self {
-        let roles = vec![Vec::new(); rules.scene.roles.len()];
         Self {
-            entities: Vec::new(),
-            profiles: Vec::new(),
+            entities: ByVillager::default(),
+            profiles: ByVillager::default(),
             visitor: Profile::of_visitor(),
-            residents: vec![Vec::new(); rules.settlement.quarters.len()],
-            neighbours: vec![roles; rules.settlement.quarters.len()],
+            residents: Vec::new(),
+            neighbours: vec![Vec::new(); rules.scene.roles.len()],
         }
     }
 
     pub fn strike_off(&mut self, dead: &Identity) {
-        self.neighbours[dead.quarter.index()][dead.role.index()].retain(|&id| id != dead.id);
+        self.neighbours[dead.role.index()].retain(|&id| id != dead.id);
     }
 
     pub fn living_count(&self) -> usize {
-        self.neighbours.iter().flatten().map(Vec::len).sum()
-    }
-
-    pub fn entities(&self) -> &[Entity] {
-        &self.entities
+        self.neighbours.iter().map(Vec::len).sum()
     }
 
     pub fn entity(&self, id: VillagerId) -> Entity {
-        self.entities[id.index()]
+        self.entities[id]
     }
 
     pub fn home(&self, id: VillagerId) -> Home {
@@ -106,19 +126,19 @@ impl Roster {
     }
 
     pub fn profile(&self, id: VillagerId) -> &Profile {
-        if id == VillagerId::VISITOR { &self.visitor } else { &self.profiles[id.index()] }
+        if id == VillagerId::VISITOR { &self.visitor } else { &self.profiles[id] }
     }
 
     pub fn note(&mut self, id: VillagerId, personality: &Personality) {
-        self.profiles[id.index()].note(personality);
+        self.profiles[id].note(personality);
     }
 
-    pub fn residents(&self, quarter: QuarterId) -> &[VillagerId] {
-        &self.residents[quarter.index()]
+    pub fn residents(&self) -> &[VillagerId] {
+        &self.residents
     }
 
-    pub fn neighbours(&self, quarter: QuarterId, role: RoleId) -> &[VillagerId] {
-        &self.neighbours[quarter.index()][role.index()]
+    pub fn neighbours(&self, role: RoleId) -> &[VillagerId] {
+        &self.neighbours[role.index()]
     }
 
     pub fn living<'a, 's>(

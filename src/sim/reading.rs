@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::resource::Resource;
 use glam::Vec3;
 
 use super::actor::{Activity, Presence};
@@ -26,7 +27,20 @@ pub struct ObjectState {
 
 impl Simulation {
     pub(super) fn rules(&self) -> &Rules {
-        self.world.resource()
+        &self.rules
+    }
+
+    /// One of a quarter's resources.
+    pub(super) fn in_quarter<T: Resource>(&self, quarter: QuarterId) -> &T {
+        self.wards[quarter.index()].world.resource()
+    }
+
+    pub(super) fn in_each_quarter<T: Resource>(&self) -> impl Iterator<Item = &T> {
+        self.wards.iter().map(|ward| ward.world.resource())
+    }
+
+    fn objects_with(&self, id: ObjectId) -> &Objects {
+        self.in_quarter(self.settlement().object(id).quarter)
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
@@ -44,39 +58,28 @@ impl Simulation {
 
     /// How many are alive.
     pub fn population(&self) -> usize {
-        self.world.resource::<Roster>().living_count()
+        self.in_each_quarter().map(Roster::living_count).sum()
     }
 
     /// Everyone, living and dead, in id order.
     pub fn villagers(&self) -> impl Iterator<Item = Villager<'_>> {
-        let (rules, now) = (self.rules(), self.now());
-        let entities = self.world.resource::<Roster>().entities().iter();
-        entities.map(move |&entity| Villager {
-            entity: self.world.entity(entity),
-            world: &self.world,
-            rules,
-            now,
-        })
+        (0..self.headcount() as u32).filter_map(|id| self.villager(VillagerId(id)))
     }
 
     pub fn villager(&self, id: VillagerId) -> Option<Villager<'_>> {
-        let &entity = self.world.resource::<Roster>().entities().get(id.index())?;
-        Some(Villager {
-            entity: self.world.entity(entity),
-            world: &self.world,
-            rules: self.rules(),
-            now: self.now(),
-        })
+        let world = &self.wards[self.addresses.get(id.index())?.index()].world;
+        let entity = world.entity(world.resource::<Roster>().entity(id));
+        Some(Villager { entity, world, rules: self.rules(), now: self.now() })
     }
 
     /// How many there are, living and dead.
     pub fn headcount(&self) -> usize {
-        self.world.resource::<Roster>().entities().len()
+        self.addresses.len()
     }
 
     /// Those who live and stay in one quarter, or did, in id order.
     pub fn residents(&self, quarter: QuarterId) -> impl Iterator<Item = Villager<'_>> {
-        let ids = self.world.resource::<Roster>().residents(quarter);
+        let ids = self.in_quarter::<Roster>(quarter).residents();
         ids.iter().filter_map(|&id| self.villager(id))
     }
 
@@ -93,9 +96,11 @@ impl Simulation {
 
     /// How many there are of each item, in every hand, store and granary.
     pub fn goods(&self) -> Vec<u64> {
-        let stores = self.world.resource::<Stores>();
         let hands = self.villagers().map(|one| &one.part::<Belongings>().0);
-        let piles = stores.own.iter().map(|store| &store.pile).chain(&stores.common).chain(hands);
+        let piles = self
+            .in_each_quarter::<Stores>()
+            .flat_map(|stores| stores.own.iter().map(|store| &store.pile).chain([&stores.common]))
+            .chain(hands);
         piles.fold(vec![0; self.scene().items.len()], |mut sums, pile| {
             sums.iter_mut().zip(&pile.counts).for_each(|(sum, &count)| *sum += u64::from(count));
             sums
@@ -104,7 +109,7 @@ impl Simulation {
 
     /// What is in a quarter's common store.
     pub fn granary(&self, quarter: QuarterId) -> impl Iterator<Item = (ItemId, u32)> {
-        goods(&self.world.resource::<Stores>().common[quarter.index()].counts)
+        goods(&self.in_quarter::<Stores>(quarter).common.counts)
     }
 
     /// Why a living villager does what they do, or what they would do about `need` now.
@@ -131,12 +136,11 @@ impl Simulation {
 
     /// The mean stock of the objects of a kind, as a share of their capacity; `None` if they have none.
     pub fn stock_share(&self, kind: KindId) -> Option<f32> {
-        let (objects, capacity) =
-            (self.world.resource::<Objects>(), self.scene().objects[kind].capacity);
+        let capacity = self.scene().objects[kind].capacity;
         let all = (0..).map(ObjectId).zip(&self.settlement().objects);
         let (count, sum) =
             all.filter(|(_, one)| one.kind == kind).fold((0.0, 0.0), |(count, sum), (id, _)| {
-                (count + 1.0, sum + objects.stock(self.rules(), id, self.now()))
+                (count + 1.0, sum + self.objects_with(id).stock(self.rules(), id, self.now()))
             });
         (count * capacity > 0.0).then(|| sum / (count * capacity))
     }
@@ -151,11 +155,11 @@ impl Simulation {
 
     /// When the visit that an object is having will end.
     pub fn visit_ends(&self, id: ObjectId) -> Option<Tick> {
-        self.world.resource::<Objects>().visit_ends(id)
+        self.objects_with(id).visit_ends(id)
     }
 
     pub fn object(&self, id: ObjectId) -> ObjectState {
-        let objects = self.world.resource::<Objects>();
+        let objects = self.objects_with(id);
         let mut holders = objects.holders(id).iter().filter_map(|&holder| self.villager(holder?));
         ObjectState {
             stock: objects.stock(self.rules(), id, self.now()),

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::VillagerId;
 use super::actor::{Activity, Agent, Presence, Stage};
+use super::by_villager::ByVillager;
 use super::character::{Act, Appraiser, Deed, Other, feel_acts};
 use super::cognition::Offence;
 use super::population::Roster;
@@ -32,7 +33,7 @@ pub(super) struct Sensor {
     /// For each villager, a box (min, max) round wherever their present activity takes them;
     /// `None` for the sleeping and the dead. A quarter's are side by side and few, so testing them
     /// all is quicker than keeping a grid.
-    areas: Vec<Option<Vec4>>,
+    areas: ByVillager<Option<Vec4>>,
     sightings: Vec<Sighting>,
     /// Each with who alone sees it.
     pub figments: Vec<(VillagerId, Sighting)>,
@@ -51,15 +52,12 @@ impl Sensor {
                 .reduce(|a, b| Vec4::from((a.xy().min(b.xy()), a.zw().max(b.zw())))),
             _ => Some(spot(&presence.position)),
         };
-        if self.areas.len() <= villager.index() {
-            self.areas.resize(villager.index() + 1, None);
-        }
-        self.areas[villager.index()] = area;
+        *self.areas.entry(villager, || None) = area;
     }
 
     /// No more than the distance from `point` to someone who is awake.
     pub fn least_distance(&self, villager: VillagerId, point: Vec2) -> Option<f32> {
-        self.areas[villager.index()].map(|area| point.max(area.xy()).min(area.zw()).distance(point))
+        self.areas[villager].map(|area| point.max(area.xy()).min(area.zw()).distance(point))
     }
 
     pub fn show(&mut self, sighting: Sighting) {
@@ -86,7 +84,7 @@ pub(super) fn witnesses(
         eye.point.distance(position.point) <= range
             && stage.rules.settlement.is_in_sight(quarter, eye, position)
     };
-    roster.residents(quarter).iter().copied().filter(may_be_near).filter(sees).collect()
+    roster.residents().iter().copied().filter(may_be_near).filter(sees).collect()
 }
 
 pub(super) fn sense(mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {

@@ -3,23 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
-use bevy_ecs::system::RunSystemOnce;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::agenda::Agenda;
-use super::connector::Connector;
-use super::director::Played;
-use super::edit::EditLog;
-use super::environment::Objects;
-use super::institution::Sessions;
-use super::population::{self, VillagerParts};
 use super::rules::Rules;
-use super::status::Stores;
 use super::visitor::Visitor;
-use super::{SetupError, Simulation, Tally};
-use crate::content::Scene;
+use super::ward::{Ward, WardState};
+use super::{Edit, SetupError, Simulation};
+use crate::content::{Id, Scene, Tick};
+use crate::settlement::QuarterId;
 
 /// The settlement is not in it, as the scene's seed makes that again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,16 +25,18 @@ pub struct Snapshot {
 /// All that changes in a run, apart from its rules.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
-    pub(super) agenda: Agenda,
-    pub(super) villagers: Vec<VillagerParts>,
-    pub(super) objects: Objects,
-    pub(super) stores: Stores,
-    pub(super) sessions: Sessions,
-    pub(super) connector: Connector,
-    pub(super) tally: Tally,
-    pub(super) edits: EditLog,
-    pub(super) visitor: Visitor,
-    pub(super) played: Played,
+    common: Common,
+    quarters: Vec<WardState>,
+}
+
+/// The part of the state that is no one quarter's.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Common {
+    pub now: Tick,
+    pub edits: Vec<(Tick, Edit)>,
+    pub visitor: Visitor,
+    /// How many beats of the script have been played.
+    pub played: usize,
 }
 
 /// Equal for two runs only if all their state is.
@@ -60,42 +55,25 @@ impl Snapshot {
     }
 }
 
+fn hash(value: &impl Serialize) -> u64 {
+    xxh3_64(&postcard::to_stdvec(value).expect("the state is plain data"))
+}
+
 impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
-        let Rules { original, scene, .. } = self.rules();
+        let Rules { original, scene, .. } = &self.rules;
         Snapshot { original: original.clone(), scene: scene.clone(), state: self.state() }
     }
 
     /// The scene as it was before any edit.
     pub fn original_scene(&self) -> &Arc<Scene> {
-        &self.rules().original
+        &self.rules.original
     }
 
     pub fn state(&self) -> State {
-        let villagers = self.villagers().map(|villager| VillagerParts {
-            identity: Clone::clone(villager.part()),
-            percepts: Clone::clone(villager.part()),
-            feelings: Clone::clone(villager.part()),
-            temper: Clone::clone(villager.part()),
-            knowledge: Clone::clone(villager.part()),
-            duties: Clone::clone(villager.part()),
-            physis: Clone::clone(villager.part()),
-            belongings: Clone::clone(villager.part()),
-            beliefs: Clone::clone(villager.part()),
-            intention: Clone::clone(villager.part()),
-            presence: Clone::clone(villager.part()),
-        });
         State {
-            agenda: self.world.resource::<Agenda>().clone(),
-            stores: self.world.resource::<Stores>().clone(),
-            sessions: self.world.resource::<Sessions>().clone(),
-            villagers: villagers.collect(),
-            objects: self.world.resource::<Objects>().clone(),
-            connector: self.world.resource::<Connector>().clone(),
-            tally: self.world.resource::<Tally>().clone(),
-            visitor: self.world.resource::<Visitor>().clone(),
-            played: self.world.resource::<Played>().clone(),
-            edits: self.world.resource::<EditLog>().clone(),
+            common: self.common.clone(),
+            quarters: self.wards.par_iter().map(Ward::state).collect(),
         }
     }
 
@@ -103,35 +81,36 @@ impl Simulation {
     pub fn restore(Snapshot { original, scene, state }: Snapshot) -> Result<Self, SetupError> {
         let mut rules = Rules::new(scene)?;
         rules.original = original;
-        Ok(Self::resume(rules, state))
+        Ok(Self::resume(rules, state.common, state.quarters.into_par_iter()))
     }
 
     /// A copy that runs on by itself. It shares the settlement, so it is quick to make.
     pub fn fork(&self) -> Self {
-        Self::resume(self.rules().clone(), self.state())
+        Self::resume(
+            self.rules.clone(),
+            self.common.clone(),
+            self.wards.par_iter().map(Ward::state),
+        )
     }
 
-    pub(super) fn resume(rules: Rules, state: State) -> Self {
-        let mut world = World::new();
-        world.insert_resource(state.agenda.restored());
-        world.insert_resource(state.stores);
-        world.insert_resource(state.sessions);
-        world.insert_resource(state.objects);
-        world.insert_resource(state.connector);
-        world.insert_resource(state.tally);
-        world.insert_resource(state.edits);
-        world.insert_resource(state.visitor);
-        world.insert_resource(state.played);
-        let mut simulation = Self::assemble(world, rules);
-        simulation
-            .world
-            .run_system_once_with(population::spawn, state.villagers)
-            .expect("its resources were just inserted");
-        simulation
+    pub(super) fn resume(
+        rules: Rules,
+        common: Common,
+        quarters: impl IndexedParallelIterator<Item = WardState>,
+    ) -> Self {
+        let wards: Vec<_> = quarters.map(|state| Ward::new(&rules, state)).collect();
+        let mut addresses = Vec::new();
+        for (index, ward) in wards.iter().enumerate() {
+            for id in ward.world.resource::<super::population::Roster>().residents() {
+                addresses.resize(addresses.len().max(id.index() + 1), QuarterId(0));
+                addresses[id.index()] = QuarterId::new(index);
+            }
+        }
+        Self { rules, wards, addresses, common }
     }
 
     pub fn state_hash(&self) -> StateHash {
-        let bytes = postcard::to_stdvec(&self.state()).expect("the state is plain data");
-        StateHash(xxh3_64(&bytes))
+        let quarters: Vec<_> = self.wards.par_iter().map(|ward| hash(&ward.state())).collect();
+        StateHash(hash(&(&self.common, quarters)))
     }
 }

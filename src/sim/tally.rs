@@ -1,15 +1,20 @@
 //! Running totals of a run: events, time use and the levels of needs.
 
+use std::ops::AddAssign;
+
 use bevy_ecs::prelude::*;
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::actor::{Activity, Presence};
 use super::physis::Physis;
 use super::reform::Renaming;
 use super::rules::Rules;
+use super::ward::Ward;
 use super::{Happening, Simulation};
-use crate::content::{DAY, RoleId, Tick};
+use crate::content::{DAY, Id, RoleId, Tick};
+use crate::settlement::QuarterId;
 
 /// The model's own activities come first; the scene's actions name the rest.
 const TRAVEL: usize = 0;
@@ -75,6 +80,19 @@ impl Tally {
         tally
     }
 
+    fn and(mut self, other: Self) -> Self {
+        fn add<T: AddAssign + Copy>(sums: &mut [T], more: &[T]) {
+            sums.iter_mut().zip(more).for_each(|(sum, &more)| *sum += more);
+        }
+        add(&mut self.events, &other.events);
+        for (sums, more) in self.roles.iter_mut().zip(&other.roles) {
+            add(&mut sums.seconds, &more.seconds);
+            add(&mut sums.level_seconds, &more.level_seconds);
+            add(&mut sums.empty_seconds, &more.empty_seconds);
+        }
+        self
+    }
+
     /// Counts the time since one villager's reservoirs were last settled, all of it spent on
     /// their present activity.
     pub(super) fn add(&mut self, role: RoleId, presence: &Presence, physis: &Physis, now: Tick) {
@@ -97,15 +115,24 @@ impl Tally {
 impl Simulation {
     /// The names of the tally's activities.
     pub fn activities(&self) -> impl Iterator<Item = &str> {
-        self.world.resource::<Tally>().activities.iter().map(String::as_str)
+        self.in_each_quarter::<Tally>()
+            .take(1)
+            .flat_map(|tally| &tally.activities)
+            .map(String::as_str)
     }
 
     /// The totals from the start of the run until now.
     pub fn tally(&self) -> Tally {
-        let mut tally = self.world.resource::<Tally>().clone();
-        for villager in self.villagers() {
-            tally.add(villager.role(), villager.part(), villager.part(), self.now());
-        }
-        tally
+        let now = self.now();
+        let of_quarter = |(index, ward): (usize, &Ward)| {
+            let mut tally = ward.world.resource::<Tally>().clone();
+            for villager in self.residents(QuarterId::new(index)) {
+                tally.add(villager.role(), villager.part(), villager.part(), now);
+            }
+            tally
+        };
+        // Summed in order, so that rounding does not depend on the threads.
+        let tallies: Vec<_> = self.wards.par_iter().enumerate().map(of_quarter).collect();
+        tallies.into_iter().reduce(Tally::and).expect("a site has a quarter")
     }
 }

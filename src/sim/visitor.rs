@@ -53,16 +53,17 @@ fn to_be_had(choices: &Goods, hand: &[u32], store: &[u32]) -> Option<(ItemId, u3
 impl Simulation {
     /// What the visitor carries.
     pub fn visitors_bag(&self) -> impl Iterator<Item = (ItemId, u32)> {
-        goods(&self.world.resource::<Visitor>().bag)
+        goods(&self.common.visitor.bag)
     }
 
     /// What a visitor who stands at `from` can do to a villager now, unprompted deeds included.
     pub fn deeds_that_fit(&self, villager: Villager, from: Position) -> Vec<DeedId> {
-        let (scene, now, visitor) = (self.scene(), self.now(), self.world.resource::<Visitor>());
+        let (scene, now, visitor) = (self.scene(), self.now(), &self.common.visitor);
         let presence = villager.part::<Presence>();
         let (there, ..) = presence.place(now.0 as f64);
         let metres = there.point.distance(from.point);
-        let store = &self.world.resource::<Stores>().of(villager.identity()).pile.counts;
+        let store =
+            &self.in_quarter::<Stores>(villager.quarter()).of(villager.identity()).pile.counts;
         let hand = &villager.part::<Belongings>().0.counts;
         let fitting = scene.visitor.deeds.iter().filter(|&(id, deed)| {
             metres <= deed.reach
@@ -77,6 +78,15 @@ impl Simulation {
                 && self.settlement().is_in_sight(villager.quarter(), from, there)
         });
         fitting.map(|(id, _)| id).collect()
+    }
+
+    /// The visitor is in the villager's quarter for as long as the deed takes.
+    pub(super) fn address(&mut self, deed: DeedId, villager: VillagerId, from: Position) {
+        let visitor = self.common.visitor.clone();
+        let ward = self.ward_of(villager);
+        ward.world.insert_resource(visitor);
+        ward.apply(address, (deed, villager, from));
+        self.common.visitor = ward.world.remove_resource().expect("it was just put there");
     }
 
     /// The edit by which someone who has just caught sight of the visitor hails them. It is whoever
@@ -102,7 +112,7 @@ impl Simulation {
 }
 
 /// The deed must fit. It is felt first, so that the answer comes out of that feeling.
-pub(super) fn address(
+fn address(
     In((id, villager, from)): In<(DeedId, VillagerId, Position)>,
     mut agents: Query<Agent>,
     roster: Res<Roster>,

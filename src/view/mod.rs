@@ -4,6 +4,7 @@
 pub mod animals;
 pub mod booth;
 mod camera;
+mod costs;
 mod daylight;
 pub mod figure;
 mod finishes;
@@ -44,6 +45,7 @@ use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 pub use camera::{
     Eye, Heads, MainCamera, Outlook, Pointer, Pose, Rig, Steering, Visitor, is_typing,
 };
+pub use costs::Costs;
 pub use loading::Loading;
 pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
 pub use onlooker::Onlooker;
@@ -113,6 +115,7 @@ impl Setting {
                 EguiPlugin::default(),
                 lettering::plugin,
                 village::plugin,
+                costs::plugin,
                 materials::plugin,
                 daylight::plugin,
                 people::plugin,

@@ -46,11 +46,13 @@ pub struct Village {
     awaited: Option<(JoinHandle<Result<Run, String>>, String)>,
     /// The run as it was before it was last rewound, until it is edited again.
     undone: Option<Box<Run>>,
+    /// The real time that running and editing it have taken in this frame.
+    pub(super) busy: Duration,
 }
 
 impl Village {
     pub fn new(run: Run) -> Self {
-        Self { run, fraction: 0.0, revision: 0, awaited: None, undone: None }
+        Self { run, fraction: 0.0, revision: 0, awaited: None, undone: None, busy: Duration::ZERO }
     }
 
     /// The moment being drawn, in clock seconds.
@@ -72,7 +74,10 @@ impl Village {
             matches!(edit, Edit::Arrival { .. } | Edit::Birth { .. } | Edit::Breed(_));
         self.revision += u32::from(is_of_people);
         self.undone = None;
-        self.run.edit(edit)
+        let started = Instant::now();
+        let outcome = self.run.edit(edit);
+        self.busy += started.elapsed();
+        outcome
     }
 
     /// Goes back to before an edit, by its place in the log; on another thread if that takes a replay.
@@ -138,6 +143,7 @@ impl Village {
             self.run.advance_to(until);
             left = (left - SLICE).max(0.0);
         }
+        self.busy += started.elapsed();
         seconds - left
     }
 

@@ -58,6 +58,22 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if button(ui, "Show the prompts again", "") {
         preferences.prompts_done = 0;
     }
+    let section = ui.collapsing("Frame times", |ui| {
+        desk.costs.is_wanted = true;
+        let [median, worst] = [0.5, 0.99].map(|share| desk.costs.quantile(share).figures());
+        Grid::new("costs").min_row_height(0.0).show(ui, |ui| {
+            let rows = median
+                .into_iter()
+                .zip(worst)
+                .map(|((name, median), (_, worst))| [name.into(), median, worst]);
+            for row in [["", "median", "99th percentile"].map(String::from)].into_iter().chain(rows)
+            {
+                row.into_iter().for_each(|cell| _ = ui.small(cell));
+                ui.end_row();
+            }
+        });
+    });
+    mark("Frame times", section.header_response);
     heading(ui, "Keys");
     Grid::new("keys").min_row_height(0.0).spacing([10.0, 3.0]).show(ui, |ui| {
         for (keys, effect) in KEYS {

@@ -7,7 +7,6 @@ mod selection;
 mod thinker;
 
 use bevy_ecs::prelude::*;
-use rayon::prelude::*;
 
 pub(super) use intention::{Direction, Intention, Meeting};
 pub use intention::{Goal, Step};
@@ -24,9 +23,6 @@ use super::institution::Sessions;
 use super::population::Roster;
 use super::rules::Rules;
 use super::status::Stores;
-
-/// With fewer deciding at one tick, sharing them out costs more than it saves.
-const LEAST_FOR_THREADS: usize = 24;
 
 /// This tick's decisions, one for each villager who is due.
 #[derive(Resource, Default)]
@@ -62,9 +58,5 @@ pub(super) fn decide(
             connector.invitations(id).filter(|invitation| sessions.is_open(invitation.session)),
         )
     };
-    if agenda.due().len() < LEAST_FOR_THREADS {
-        decisions.0.extend(agenda.due().iter().map(decide_for));
-    } else {
-        decisions.0.par_extend(agenda.due().par_iter().map(decide_for));
-    }
+    decisions.0.extend(agenda.due().iter().map(decide_for));
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Profile;
 use crate::content::{
-    Claim, Conditional, EmotionId, FactId, MARKED, Part, Party, Scale, Tick, Tie, TraitId,
+    Claim, Conditional, EmotionId, FactId, MARKED, Part, Party, Scale, Sieve, Tick, Tie, TraitId,
 };
 use crate::genetics::ADULTHOOD;
 use crate::sim::VillagerId;
@@ -82,12 +82,23 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
             _ => Part::Witness,
         };
         let scene = &self.rules.scene;
-        let traits = self.me.into_iter().flat_map(|me| &me.traits);
-        let own =
-            traits.flat_map(|&id| scene.traits[id].rules.iter().map(move |rule| (Some(id), rule)));
-        let all = own.chain(scene.character.defaults.iter().map(|rule| (None, rule)));
-        let met: SmallVec<[(Option<TraitId>, &Conditional); 8]> =
-            all.filter(|(_, rule)| self.meets(rule, deed, part)).collect();
+        let (stated, mut met) =
+            (Sieve::of(deed.facts), SmallVec::<[(Option<TraitId>, &Conditional); 8]>::new());
+        let traits = self
+            .me
+            .map_or(&[][..], |me| &me.traits)
+            .iter()
+            .map(|&id| (Some(id), &scene.traits[id].rules));
+        for (source, rules) in traits.chain([(None, &scene.character.defaults)]) {
+            for rule in rules {
+                if rule.sieve.may_be_among(stated) && self.meets(rule, deed, part) {
+                    met.push((source, rule));
+                }
+            }
+        }
+        if met.is_empty() {
+            return Stirrings::new();
+        }
         let prevails = |&&(source, rule): &&(Option<TraitId>, &Conditional)| {
             !met.iter().any(|&(other_source, other)| {
                 let is_above = source.is_none() && other_source.is_some();

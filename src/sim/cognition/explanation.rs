@@ -3,7 +3,7 @@
 use super::planning::{Deliberation, Question};
 use super::repertoire::{Quantity, operator, progress};
 use crate::content::{ActionId, CueId, KindId, NormId, VenueId};
-use crate::planner::{Cost, Counter, NoPlan, Operator, Pddl, PddlNames, Place, Plan};
+use crate::planner::{Cost, Counter, NoPlan, Operator, Pddl, PddlNames, Place, Plan, Task};
 use crate::settlement::ObjectId;
 use crate::sim::{Goal, PassedOver, Step};
 
@@ -22,6 +22,8 @@ pub struct Explanation {
     pub rejected: Vec<Rejection>,
     /// The problem that was searched; a reaction has none.
     pub pddl: Option<Pddl>,
+    /// The same, as data.
+    pub task: Option<Task>,
 }
 
 /// Costs are clock seconds.
@@ -107,6 +109,7 @@ impl Deliberation<'_, '_, '_> {
                 runner_up: None,
                 rejected: Vec::new(),
                 pddl: None,
+                task: None,
             };
         }
         let meeting =
@@ -143,6 +146,11 @@ impl Deliberation<'_, '_, '_> {
             runner_up,
             rejected,
             pddl,
+            task: Some(
+                self.approach(goal)
+                    .domain
+                    .task(&self.problem(&question, &|counter| self.count(counter))),
+            ),
         }
     }
 

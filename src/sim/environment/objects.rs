@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Id, Tick};
-use crate::settlement::ObjectId;
+use crate::settlement::{ObjectId, QuarterId};
 use crate::sim::VillagerId;
 use crate::sim::reform::Renaming;
 use crate::sim::rules::Rules;
@@ -24,7 +24,11 @@ impl Seat {
 }
 
 #[derive(Resource, Clone, Serialize, Deserialize)]
-pub(in crate::sim) struct Objects(Vec<State>);
+pub(in crate::sim) struct Objects {
+    /// The number of the quarter's first.
+    first: usize,
+    states: Vec<State>,
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 struct State {
@@ -38,8 +42,9 @@ struct State {
 }
 
 impl Objects {
-    pub fn untouched(rules: &Rules) -> Self {
-        let states = rules.settlement.objects.iter().map(|object| {
+    pub fn untouched(rules: &Rules, quarter: QuarterId) -> Self {
+        let own = rules.settlement.quarters[quarter.index()].objects.clone();
+        let states = rules.settlement.objects[own.clone()].iter().map(|object| {
             let kind = &rules.scene.objects[object.kind];
             State {
                 stock: kind.capacity,
@@ -49,13 +54,13 @@ impl Objects {
                 visit: None,
             }
         });
-        Self(states.collect())
+        Self { first: own.start, states: states.collect() }
     }
 
     /// Those that still stand keep their stock, and any drought. Nobody holds a slot.
-    pub fn carried_over(old: &Self, renaming: &Renaming, now: Tick) -> Self {
-        let mut objects = Self::untouched(renaming.new);
-        for (was, state) in (0..).map(ObjectId::new).zip(&old.0) {
+    pub fn carried_over(old: &Self, quarter: QuarterId, renaming: &Renaming, now: Tick) -> Self {
+        let mut objects = Self::untouched(renaming.new, quarter);
+        for (was, state) in (old.first..).map(ObjectId::new).zip(&old.states) {
             if let Some(object) = renaming.object(was) {
                 objects.set_stock(object, old.stock(renaming.old, was, now), now.max(state.since));
             }
@@ -64,8 +69,10 @@ impl Objects {
     }
 
     pub fn stock(&self, rules: &Rules, object: ObjectId, now: Tick) -> f32 {
-        let (state, kind) =
-            (&self.0[object.index()], &rules.scene.objects[rules.settlement.object(object).kind]);
+        let (state, kind) = (
+            &self.states[object.index() - self.first],
+            &rules.scene.objects[rules.settlement.object(object).kind],
+        );
         (state.stock + kind.regrowth * now.days_since(state.since)).min(kind.capacity)
     }
 
@@ -73,39 +80,39 @@ impl Objects {
     pub fn draw(&mut self, rules: &Rules, object: ObjectId, units: f32, now: Tick) -> bool {
         let stock = self.stock(rules, object, now) - units;
         if stock >= 0.0 {
-            let state = &mut self.0[object.index()];
+            let state = &mut self.states[object.index() - self.first];
             (state.stock, state.since) = (stock, now.max(state.since));
         }
         stock >= 0.0
     }
 
     pub fn set_stock(&mut self, object: ObjectId, units: f32, regrows_from: Tick) {
-        let state = &mut self.0[object.index()];
+        let state = &mut self.states[object.index() - self.first];
         (state.stock, state.since) = (units, regrows_from);
     }
 
     /// Brings every stock up to date, so that the rates of regrowth can change.
     pub fn settle(&mut self, rules: &Rules, now: Tick) {
-        for object in (0..self.0.len()).map(ObjectId::new) {
+        for object in (self.first..self.first + self.states.len()).map(ObjectId::new) {
             self.draw(rules, object, 0.0, now);
         }
     }
 
     pub fn is_visited(&self, object: ObjectId) -> bool {
-        self.0[object.index()].visit.is_some()
+        self.states[object.index() - self.first].visit.is_some()
     }
 
     pub fn visit_ends(&self, object: ObjectId) -> Option<Tick> {
-        self.0[object.index()].visit
+        self.states[object.index() - self.first].visit
     }
 
     pub(super) fn visit(&mut self, object: ObjectId) -> &mut Option<Tick> {
-        &mut self.0[object.index()].visit
+        &mut self.states[object.index() - self.first].visit
     }
 
     /// Who holds each slot.
     pub fn holders(&self, object: ObjectId) -> &[Option<VillagerId>] {
-        &self.0[object.index()].holders
+        &self.states[object.index() - self.first].holders
     }
 
     pub fn holder(&self, seat: Seat) -> Option<VillagerId> {
@@ -113,11 +120,11 @@ impl Objects {
     }
 
     pub fn has_free_slot(&self, object: ObjectId) -> bool {
-        self.0[object.index()].free_slots > 0
+        self.states[object.index() - self.first].free_slots > 0
     }
 
     pub fn set_holder(&mut self, seat: Seat, holder: Option<VillagerId>) {
-        let state = &mut self.0[seat.object.index()];
+        let state = &mut self.states[seat.object.index() - self.first];
         let before = std::mem::replace(&mut state.holders[usize::from(seat.slot)], holder);
         state.free_slots =
             state.free_slots + u8::from(before.is_some()) - u8::from(holder.is_some());

@@ -89,9 +89,7 @@ impl Convener<'_, '_, '_, '_> {
         };
         let is_whim = matches!(host.intention.goal, Some(Goal::Pleasure(_)));
         let mut ranked = SmallVec::<[(u32, VillagerId); 64]>::new();
-        for &other in
-            roles.flat_map(|(role, _)| self.roster.neighbours(host.identity.quarter, role))
-        {
+        for &other in roles.flat_map(|(role, _)| self.roster.neighbours(role)) {
             let is_kin = self.roster.home(other) == host.identity.home;
             let offence = host.beliefs.offence_of(other, now).map(|offence| offence.stage);
             let is_suspect = offence.is_some_and(|stage| stage < OffenceStage::Repaid);

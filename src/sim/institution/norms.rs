@@ -101,9 +101,7 @@ impl Convener<'_, '_, '_, '_> {
                 };
                 agent.beliefs.learn_of(offence, now);
                 let judges = scene.roles.iter().filter(|(_, role)| role.can(judge.action));
-                for &other in
-                    judges.flat_map(|(role, _)| roster.neighbours(agent.identity.quarter, role))
-                {
+                for &other in judges.flat_map(|(role, _)| roster.neighbours(role)) {
                     stage.send(other, Message::Gossip { from: judge.id, offence });
                 }
                 Some(offence.norm)

@@ -66,9 +66,7 @@ impl Convener<'_, '_, '_, '_> {
         let home = self.roster.home(mover);
         let house =
             self.roster.home(if lodging == Lodging::MoveIn { keeper } else { mover }).house();
-        let quarter = self.stage.rules.settlement.object(self.host().seat.object).quarter;
-        for &id in self.roster.residents(quarter).iter().filter(|&&id| self.roster.home(id) == home)
-        {
+        for &id in self.roster.residents().iter().filter(|&&id| self.roster.home(id) == home) {
             let Some(mut agent) = self.roster.living(self.agents, id) else { continue };
             agent.presence.lodging = house;
             self.stage.read_cues(&mut agent);

@@ -1,9 +1,9 @@
 //! Goods under new rules. Only those of an item that is gone are lost.
 
 use super::Renaming;
-use crate::sim::State;
 use crate::sim::population::VillagerParts;
 use crate::sim::status::{Pile, Store, Stores};
+use crate::sim::ward::WardState;
 
 pub(super) fn pile(old: &Pile, renaming: &Renaming) -> Pile {
     let mut pile = old.clone();
@@ -13,7 +13,7 @@ pub(super) fn pile(old: &Pile, renaming: &Renaming) -> Pile {
 }
 
 /// Where a household has parted, each takes a share of its store along.
-pub(super) fn stores(before: &State, people: &mut [VillagerParts], renaming: &Renaming) -> Stores {
+pub(super) fn stores(before: &WardState, people: &[VillagerParts], renaming: &Renaming) -> Stores {
     let mut owners = vec![Vec::new(); before.stores.own.len()];
     let mut own: Vec<Store> = Vec::new();
     for (was, one) in before.villagers.iter().zip(people) {
@@ -39,5 +39,5 @@ pub(super) fn stores(before: &State, people: &mut [VillagerParts], renaming: &Re
             }
         }
     }
-    Stores { own, common: before.stores.common.iter().map(|old| pile(old, renaming)).collect() }
+    Stores { own, common: pile(&before.stores.common, renaming) }
 }

@@ -8,18 +8,19 @@ mod resettling;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use rayon::prelude::*;
 
 pub(super) use renaming::Renaming;
 
 use super::actor::{Agent, Stage};
-use super::agenda::Agenda;
-use super::director::Played;
-use super::environment::{Objects, await_visit};
+use super::environment::Objects;
 use super::population::Roster;
 use super::rules::Rules;
-use super::{EditError, Goal, Happening, Selector, Setback, Simulation, State, VillagerId};
+use super::snapshot::Common;
+use super::ward::{Ward, WardState};
+use super::{EditError, Goal, Happening, Selector, Setback, Simulation, VillagerId};
 use crate::content::{Id, Scene};
-use crate::settlement::ObjectId;
+use crate::settlement::QuarterId;
 
 impl Simulation {
     /// Whether these are still the same people under `scene`, so that [`Edit::Rules`](super::Edit)
@@ -42,43 +43,43 @@ impl Simulation {
         let old = self.rules().clone();
         new.original = old.original.clone();
 
-        self.apply(stand_still, ());
-        let (before, now, renaming) = (self.state(), self.now(), Renaming::new(&old, &new));
-        let mut objects = Objects::carried_over(&before.objects, &renaming, now);
-        let identities = resettling::identities(&before.villagers, &renaming);
-        let mut cancelled = Vec::new();
-        let mut villagers: Vec<_> = (before.villagers.iter().zip(identities))
-            .map(|(was, who)| {
+        self.apply_everywhere(stand_still, ());
+        let (now, renaming) = (self.now(), Renaming::new(&old, &new));
+        let before: Vec<_> = self.wards.iter().map(Ward::state).collect();
+        let people = resettling::identities(&before, &renaming);
+        let quarters = before.iter().enumerate().map(|(index, was)| {
+            let quarter = QuarterId::new(index);
+            let (mut objects, mut cancelled) =
+                (Objects::carried_over(&was.objects, quarter, &renaming, now), Vec::new());
+            let villagers = was.villagers.iter().map(|was| {
+                let who = people[was.identity.id.index()].clone();
                 people::carry_over(was, who, &renaming, &mut objects, &mut cancelled, now)
-            })
-            .collect();
-        let mut agenda = Agenda::starting_at(now);
-        villagers.iter().for_each(|one| agenda.wake_soon(one.identity.id));
-        (0..new.settlement.objects.len())
-            .for_each(|object| await_visit(&new, &mut agenda, ObjectId::new(object)));
-        let state = State {
-            stores: goods::stores(&before, &mut villagers, &renaming),
-            tally: before.tally.carried_over(&renaming),
-            visitor: before.visitor.carried_over(&renaming),
-            played: Played(new.scene.script.partition_point(|beat| beat.at <= now)),
-            sessions: Default::default(),
-            connector: Default::default(),
-            edits: before.edits,
-            agenda,
-            villagers,
-            objects,
+            });
+            let villagers: Vec<_> = villagers.collect();
+            let (stores, tally) =
+                (goods::stores(was, &villagers, &renaming), was.tally.carried_over(&renaming));
+            (WardState::at_rest(&new, (quarter, now), villagers, objects, stores, tally), cancelled)
+        });
+        let (quarters, cancelled): (Vec<_>, Vec<_>) = quarters.unzip();
+        let common = Common {
+            visitor: self.common.visitor.carried_over(&renaming),
+            played: new.scene.script.partition_point(|beat| beat.at <= now),
+            ..self.common.clone()
         };
-        let selector = *self.world.resource::<Selector>();
-        *self = Self::resume(new, state);
+        let selector = *self.in_quarter::<Selector>(QuarterId(0));
+        *self = Self::resume(new, common, quarters.into_par_iter());
         self.set_selector(selector);
-        self.apply(take_stock, cancelled);
+        self.wards
+            .iter_mut()
+            .zip(cancelled)
+            .for_each(|(ward, cancelled)| ward.apply(take_stock, cancelled));
         Ok(())
     }
 }
 
 /// Walks and work stop where they are, and can be taken up again.
 fn stand_still(In(()): In<()>, mut agents: Query<Agent>, roster: Res<Roster>, mut stage: Stage) {
-    for id in (0..roster.entities().len()).map(VillagerId::new) {
+    for &id in roster.residents() {
         if let Some(mut agent) = roster.living(&mut agents, id) {
             stage.settle(&mut agent);
             stage.halt(&mut agent);
@@ -92,7 +93,7 @@ fn take_stock(
     roster: Res<Roster>,
     mut stage: Stage,
 ) {
-    for id in (0..roster.entities().len()).map(VillagerId::new) {
+    for &id in roster.residents() {
         if let Some(mut agent) = roster.living(&mut agents, id) {
             stage.measure_store(&mut agent);
             stage.set_flows(&mut agent);

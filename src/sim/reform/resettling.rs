@@ -9,40 +9,34 @@ use crate::settlement::{BuildingId, QuarterId};
 use crate::sim::breeding::genomes;
 use crate::sim::casting::Casting;
 use crate::sim::founding::room_in;
-use crate::sim::population::VillagerParts;
 use crate::sim::status::{Home, Identity, Parents, StoreId};
+use crate::sim::ward::WardState;
 
-pub(super) fn identities(before: &[VillagerParts], renaming: &Renaming) -> Vec<Identity> {
-    let mut people: Vec<_> = before.iter().map(|one| one.identity.clone()).collect();
-    let mut residents: Vec<_> =
-        renaming.new.settlement.quarters.iter().map(|_| Vec::new()).collect();
-    people.iter_mut().for_each(|one| residents[one.quarter.index()].push(one));
-    let mut casting = Casting::new(&renaming.new.scene);
-    for (index, (quarter, residents)) in
-        renaming.new.settlement.quarters.iter().zip(&mut residents).enumerate()
-    {
-        let roles =
-            casting.quarter(&renaming.new.scene, quarter.residents.len(), quarter.homes.len());
-        recast(residents, roles.concat(), renaming);
-        rehouse(
-            residents,
-            QuarterId::new(index),
-            |one| before[one.id.index()].presence.is_alive(),
-            renaming,
-        );
+/// In id order.
+pub(super) fn identities(before: &[WardState], renaming: &Renaming) -> Vec<Identity> {
+    let (scene, mut everyone) = (&renaming.new.scene, Vec::new());
+    let mut casting = Casting::new(scene);
+    for (index, (quarter, was)) in renaming.new.settlement.quarters.iter().zip(before).enumerate() {
+        let mut people: Vec<_> = was.villagers.iter().map(|one| one.identity.clone()).collect();
+        let roles = casting.quarter(scene, quarter.residents.len(), quarter.homes.len());
+        recast(&mut people, roles.concat(), renaming);
+        let living = was.villagers.iter().map(|one| one.presence.is_alive());
+        rehouse(people.iter_mut().zip(living), QuarterId::new(index), renaming);
+        let mut stores = BTreeMap::new();
+        for one in &mut people {
+            let owner = (one.home, Some(one.id).filter(|_| !scene.site.shared_stores));
+            let next = StoreId::new(stores.len());
+            one.store = *stores.entry(owner).or_insert(next);
+        }
+        everyone.extend(people);
     }
-    let mut stores = BTreeMap::new();
-    for one in &mut people {
-        let owner = (one.home, Some(one.id).filter(|_| !renaming.new.scene.site.shared_stores));
-        let next = StoreId::new(stores.len());
-        one.store = *stores.entry(owner).or_insert(next);
-    }
-    breed(&mut people, renaming);
-    people
+    everyone.sort_by_key(|one| one.id);
+    breed(&mut everyone, renaming);
+    everyone
 }
 
 /// As few as can be change their role, so that the mix is the one that a founding would deal.
-fn recast(people: &mut [&mut Identity], mut open: Vec<RoleId>, renaming: &Renaming) {
+fn recast(people: &mut [Identity], mut open: Vec<RoleId>, renaming: &Renaming) {
     let scene = &renaming.new.scene;
     let mut spare = Vec::new();
     for one in people.iter_mut().rev() {
@@ -74,10 +68,9 @@ fn years_outside(scene: &Scene, role: RoleId, age: u8) -> u8 {
 
 /// Each keeps the house of the same number while it has room. The rest go to the emptiest, and
 /// kin go together where they can.
-fn rehouse(
-    people: &mut [&mut Identity],
+fn rehouse<'a>(
+    people: impl Iterator<Item = (&'a mut Identity, bool)>,
     quarter: QuarterId,
-    is_alive: impl Fn(&Identity) -> bool,
     renaming: &Renaming,
 ) {
     let [old, new] = [renaming.old, renaming.new]
@@ -87,25 +80,23 @@ fn rehouse(
         .map(|house| i64::from(room_in(renaming.new, quarter, BuildingId::new(house))))
         .collect();
     let mut unhoused = Vec::new();
-    for one in people {
+    for (one, is_alive) in people {
         let number = one.home.house().map(|house| house.index() - old.start);
-        match number
-            .filter(|&number| room.get(number).is_some_and(|&room| room > 0 || !is_alive(one)))
-        {
+        match number.filter(|&number| room.get(number).is_some_and(|&room| room > 0 || !is_alive)) {
             Some(number) => {
-                room[number] -= i64::from(is_alive(one));
+                room[number] -= i64::from(is_alive);
                 one.home = Home::House(BuildingId::new(new.start + number));
             }
-            None => unhoused.push(one),
+            None => unhoused.push((one, is_alive)),
         }
     }
     let mut moves = BTreeMap::new();
-    for one in unhoused {
+    for (one, is_alive) in unhoused {
         let with_kin = moves.get(&one.home).copied().filter(|&number: &usize| room[number] > 0);
         let number = with_kin
             .or((0..room.len()).max_by_key(|&number| room[number]))
             .expect("a quarter has a house");
-        room[number] -= i64::from(is_alive(one));
+        room[number] -= i64::from(is_alive);
         moves.insert(one.home, number);
         one.home = Home::House(BuildingId::new(new.start + number));
     }

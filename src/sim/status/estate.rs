@@ -22,8 +22,7 @@ pub(in crate::sim) fn bequeath(
     let identity = |id| agents.get(roster.entity(id)).expect("a villager").identity;
     let dead = identity(id).clone();
     let is_child = |child: &Identity, of: VillagerId| matches!(child.parents, Parents::Villagers(parents) if parents.contains(&of));
-    let living =
-        stage.rules.scene.roles.ids().flat_map(|role| roster.neighbours(dead.quarter, role));
+    let living = stage.rules.scene.roles.ids().flat_map(|role| roster.neighbours(role));
     let heir = living.map(|&other| identity(other)).min_by_key(|other| {
         (other.home != dead.home, !is_child(other, id), !is_child(&dead, other.id), other.id)
     });
@@ -72,7 +71,7 @@ pub(in crate::sim) fn bury(
     if stage.now() < due {
         return stage.agenda.wake_by(id, due);
     }
-    let taken = roster.residents(quarter).iter().filter_map(|&other| {
+    let taken = roster.residents().iter().filter_map(|&other| {
         if let Activity::Buried { plot } = read(other).presence.activity {
             Some(plot)
         } else {

@@ -10,14 +10,15 @@ use crate::content::{ItemId, Provisions, Scene, StoreKind, ids};
 use crate::sim::actor::{AgentItem, Stage};
 
 ids! {
+    /// Counts within a quarter.
     StoreId(u32);
 }
 
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 pub(in crate::sim) struct Stores {
     pub own: Vec<Store>,
-    /// One for each quarter.
-    pub common: Vec<Pile>,
+    /// The granary.
+    pub common: Pile,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,14 +55,14 @@ impl Stores {
     pub fn pile(&self, who: &Identity, kind: StoreKind) -> &Pile {
         match kind {
             StoreKind::Own => &self.of(who).pile,
-            StoreKind::Common => &self.common[who.quarter.index()],
+            StoreKind::Common => &self.common,
         }
     }
 
     pub fn pile_mut(&mut self, who: &Identity, kind: StoreKind) -> &mut Pile {
         match kind {
             StoreKind::Own => &mut self.of_mut(who).pile,
-            StoreKind::Common => &mut self.common[who.quarter.index()],
+            StoreKind::Common => &mut self.common,
         }
     }
 }

@@ -1,0 +1,118 @@
+//! One quarter's own ECS world. Quarters do not meet, so each runs on by itself, on any thread, and
+//! all that it touches fits in a core's cache however large the town.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
+use serde::{Deserialize, Serialize};
+
+use super::agenda::Agenda;
+use super::behaviour::Decisions;
+use super::connector::Connector;
+use super::environment::{Objects, await_visit};
+use super::events::Journal;
+use super::institution::Sessions;
+use super::population::{self, Roster, VillagerParts};
+use super::rules::Rules;
+use super::sensor::Sensor;
+use super::status::Stores;
+use super::{Selector, Tally, schedule};
+use crate::content::{Id, Tick};
+use crate::settlement::{ObjectId, QuarterId};
+
+pub(super) struct Ward {
+    pub world: World,
+    schedule: Schedule,
+}
+
+/// All of a ward that lasts from tick to tick.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct WardState {
+    agenda: Agenda,
+    /// In id order.
+    pub villagers: Vec<VillagerParts>,
+    pub objects: Objects,
+    pub stores: Stores,
+    sessions: Sessions,
+    connector: Connector,
+    pub tally: Tally,
+}
+
+impl WardState {
+    /// Nothing is under way, and everyone is about to wake.
+    pub fn at_rest(
+        rules: &Rules,
+        (quarter, now): (QuarterId, Tick),
+        villagers: Vec<VillagerParts>,
+        objects: Objects,
+        stores: Stores,
+        tally: Tally,
+    ) -> Self {
+        let mut agenda = Agenda::starting_at(now);
+        villagers.iter().for_each(|one| agenda.wake_soon(one.identity.id));
+        for object in rules.settlement.quarters[quarter.index()].objects.clone() {
+            await_visit(rules, &mut agenda, ObjectId::new(object));
+        }
+        Self {
+            agenda,
+            villagers,
+            objects,
+            stores,
+            tally,
+            sessions: Sessions::default(),
+            connector: Connector::default(),
+        }
+    }
+}
+
+impl Ward {
+    pub fn new(rules: &Rules, state: WardState) -> Self {
+        let mut world = World::new();
+        world.insert_resource(rules.clone());
+        world.insert_resource(state.agenda.restored());
+        world.insert_resource(state.objects);
+        world.insert_resource(state.stores);
+        world.insert_resource(state.sessions);
+        world.insert_resource(state.connector);
+        world.insert_resource(state.tally);
+        // These are derived, or short-lived.
+        world.insert_resource(Roster::empty(rules));
+        world.init_resource::<Journal>();
+        world.init_resource::<Selector>();
+        world.init_resource::<Sensor>();
+        world.init_resource::<Decisions>();
+        world.run_system_once_with(population::spawn, state.villagers).expect("the world is whole");
+        Self { world, schedule: schedule::build() }
+    }
+
+    pub fn state(&self) -> WardState {
+        let (world, roster) = (&self.world, self.world.resource::<Roster>());
+        WardState {
+            villagers: roster
+                .residents()
+                .iter()
+                .map(|&id| VillagerParts::of(world.entity(roster.entity(id))))
+                .collect(),
+            agenda: world.resource::<Agenda>().clone(),
+            objects: world.resource::<Objects>().clone(),
+            stores: world.resource::<Stores>().clone(),
+            sessions: world.resource::<Sessions>().clone(),
+            connector: world.resource::<Connector>().clone(),
+            tally: world.resource::<Tally>().clone(),
+        }
+    }
+
+    /// Runs everything that is due up to and including `time`.
+    pub fn advance_to(&mut self, time: Tick) {
+        while self.world.resource_mut::<Agenda>().advance(time) {
+            self.schedule.run(&mut self.world);
+        }
+    }
+
+    pub fn apply<I: 'static, Marker>(
+        &mut self,
+        system: impl IntoSystem<In<I>, (), Marker> + 'static,
+        input: I,
+    ) {
+        self.world.run_system_cached_with(system, input).expect("the world is whole");
+    }
+}
