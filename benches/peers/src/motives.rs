@@ -7,7 +7,7 @@ use std::time::Instant;
 use bevy::prelude::*;
 use big_brain::prelude::*;
 use serde_json::{Value, json};
-use ubaid::content::{self, HOUR, Motive};
+use ubaid::content::{self, HOUR, MotiveCurve};
 use ubaid::sim::{Selector, Simulation};
 
 const VILLAGERS: usize = 10_000;
@@ -15,7 +15,7 @@ const ROUNDS: usize = 9;
 
 #[derive(Resource)]
 struct Round {
-    motives: Vec<Motive>,
+    motives: Vec<MotiveCurve>,
     levels: Vec<Vec<f32>>,
     is_scored: bool,
     picks: Vec<Option<usize>>,
@@ -52,7 +52,7 @@ fn pursue(
     mut round: ResMut<Round>,
 ) {
     for (actor, &Pursue(need), mut state) in &mut actions {
-        if *state == ActionState::Requested {
+        if *state == ActionState::Init {
             round.picks[actors.get(actor.0).expect("a villager").0] = Some(need);
         }
         state.set_if_neq(ActionState::Success);
