@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     println!("scene    people  days   set-up ms   day ms: median    worst   us a villager-day");
     for (name, population, days) in
-        [("paper", 100, 20), ("village", 120, 20), ("village", 1_000, 4), ("village", 10_000, 2)]
+        [("paper", 100, 20), ("village", 120, 20), ("village", 1_000, 1), ("village", 10_000, 1)]
     {
         let (mut set_ups, mut day_times) = (Vec::new(), Vec::new());
         for seed in SEEDS {

@@ -119,6 +119,7 @@ pub enum MotiveCurve {
 }
 
 impl MotiveCurve {
+    #[inline]
     pub fn intensity(self, level: f32) -> f32 {
         let deficit = (1.0 - level).max(0.0);
         match self {

@@ -118,6 +118,7 @@ impl Domain {
         self.rule(operator).is_some()
     }
 
+    #[inline]
     pub(super) fn rule(&self, operator: u16) -> Option<&Rule> {
         self.rules.get(usize::from(operator))?.as_deref()
     }

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::bound::Bound;
 use super::domain::{Counts, Domain, MAX_COUNT, bits};
@@ -37,6 +38,38 @@ thread_local! {
 impl Domain {
     /// The cheapest plan, or the reason that there is none.
     pub fn plan(&self, problem: &Problem<impl Fn(Place, Place) -> Cost>) -> Result<Plan, NoPlan> {
+        self.at_a_glance(problem).unwrap_or_else(|| self.by_search(problem))
+    }
+
+    /// Every plan has a step that raises the goal, and costs no less than going straight to that.
+    /// So if the one cheapest such step is enough by itself, it is the plan. Most goals are met so.
+    fn at_a_glance(
+        &self,
+        problem: &Problem<impl Fn(Place, Place) -> Cost>,
+    ) -> Option<Result<Plan, NoPlan>> {
+        let had = |at: usize| i32::from((problem.start)(self.counters[at]));
+        let short = i32::from(problem.amount) - had(0);
+        let (mut best, mut least, mut is_tied) = (None, Cost::MAX, false);
+        for offer in problem.offers {
+            let Some(rule) = self.rule(offer.operator).filter(|rule| rule.raised & 1 != 0) else {
+                continue;
+            };
+            let cost = offer.cost.saturating_add((problem.travel)(Place::START, offer.place));
+            if cost <= least {
+                (best, is_tied, least) = (Some((offer, rule)), cost == least, cost);
+            }
+        }
+        let Some((&offer, rule)) = best else {
+            return (short > 0).then_some(Err(NoPlan::Impossible));
+        };
+        let is_enough = (1..=i32::from(rule.changes[0])).contains(&short)
+            && bits(rule.needed).all(|at| had(at) >= rule.needs[at].into());
+        (is_enough && !is_tied && problem.budget > 0)
+            .then(|| Ok(Plan { steps: smallvec![offer], cost: least }))
+    }
+
+    #[inline(never)]
+    fn by_search(&self, problem: &Problem<impl Fn(Place, Place) -> Cost>) -> Result<Plan, NoPlan> {
         let mut workspace = WORKSPACE.take();
         let outcome = workspace.search(self, problem);
         workspace.nodes.clear();

@@ -16,6 +16,36 @@ pub(super) struct Distances {
     table: Vec<f32>,
 }
 
+/// Centimetres to one destination from each waypoint. These rows are most of a town's memory, so
+/// they take half the room wherever no way is as long as 655 m.
+#[derive(Clone)]
+pub(super) enum Row {
+    Near(Box<[u16]>),
+    Far(Box<[u32]>),
+}
+
+impl Row {
+    pub fn new(centimetres: Box<[u32]>) -> Self {
+        let is_near =
+            centimetres.iter().all(|&length| length < u16::MAX.into() || length == u32::MAX);
+        if is_near {
+            Self::Near(centimetres.iter().map(|&length| length as u16).collect())
+        } else {
+            Self::Far(centimetres)
+        }
+    }
+
+    /// `u32::MAX` where there is no way.
+    #[inline]
+    pub fn from(&self, waypoint: Waypoint) -> u32 {
+        match self {
+            Self::Near(row) if row[waypoint.index()] == u16::MAX => u32::MAX,
+            Self::Near(row) => row[waypoint.index()].into(),
+            Self::Far(row) => row[waypoint.index()],
+        }
+    }
+}
+
 /// Lowers each of `row` to `step` more than its fellow in `beyond`.
 fn shorten(row: &mut [f32], step: f32, beyond: &[f32]) {
     for (least, beyond) in row.iter_mut().zip(beyond) {
@@ -84,7 +114,7 @@ mod tests {
             let mut links = vec![Vec::new(); COUNT];
             for _ in 0..random.random_range(60..400) {
                 let [a, b] = [(); 2].map(|()| random.random_range(0..COUNT));
-                let length = random.random_range(1..50);
+                let length = random.random_range(1..[50, 50_000][seed as usize % 2]);
                 links[a].push((Waypoint::new(b), length));
                 links[b].push((Waypoint::new(a), length));
             }
@@ -93,9 +123,10 @@ mod tests {
             for to in (0..COUNT).map(Waypoint::new) {
                 let mut found = dijkstra_all(&to, |at| links[at.index()].clone());
                 found.insert(to, (to, 0));
-                for (from, &length) in distances.to(to).iter().enumerate() {
-                    let cost = found.get(&Waypoint::new(from)).map(|&(_, cost)| cost);
-                    assert_eq!(length, cost.unwrap_or(u32::MAX));
+                let row = Row::new(distances.to(to));
+                for from in (0..COUNT).map(Waypoint::new) {
+                    let cost = found.get(&from).map(|&(_, cost)| cost);
+                    assert_eq!(row.from(from), cost.unwrap_or(u32::MAX));
                 }
             }
         }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use pathfinding::directed::astar::astar;
 
 use super::building::APPROACH;
-use super::distances::{Distances, Link};
+use super::distances::{Distances, Link, Row};
 use super::geometry::CORNER_SIGNS;
 use super::land::Land;
 use super::obstacles::Obstacles;
@@ -43,9 +43,9 @@ pub struct Ways {
     points: Vec<Position>,
     /// False for a corner that leads nowhere.
     joined: Vec<bool>,
-    links: Vec<Vec<Link>>,
+    links: Vec<Box<[Link]>>,
     /// For each waypoint that is a destination, the length of the way from every waypoint.
-    centimetres: Vec<Box<[u32]>>,
+    centimetres: Vec<Option<Row>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -204,7 +204,8 @@ impl Ways {
             return Err(CutOff::Building(building));
         }
         let Graph { points, links, .. } = graph;
-        let centimetres = vec![Box::default(); points.len()];
+        let links = links.iter().map(|links| links[..].into()).collect();
+        let centimetres = vec![None; points.len()];
         let mut ways = Self { obstacles, points, joined, links, centimetres };
         for object in objects.iter_mut() {
             for slot in &mut object.slots {
@@ -213,9 +214,8 @@ impl Ways {
                 slot.via = if sees_anchor { object.anchor } else { ways.nearest(slot.position) };
             }
             for destination in object.slots.iter().map(|slot| slot.via).chain([object.anchor]) {
-                if ways.centimetres[destination.index()].is_empty() {
-                    ways.centimetres[destination.index()] = distances.to(destination);
-                }
+                ways.centimetres[destination.index()]
+                    .get_or_insert_with(|| Row::new(distances.to(destination)));
             }
         }
         let is_joined =
@@ -260,9 +260,14 @@ impl Ways {
     #[inline]
     pub fn decimetres(&self, from: Waypoint, destination: Waypoint) -> u16 {
         // Callers compare many destinations from one place, whose own row holds them side by side.
-        let centimetres = *(self.centimetres[from.index()].get(destination.index()))
-            .unwrap_or_else(|| &self.centimetres[destination.index()][from.index()]);
+        let own = self.centimetres[from.index()].as_ref();
+        let centimetres =
+            own.map_or_else(|| self.row(destination).from(from), |row| row.from(destination));
         u16::try_from(centimetres.div_ceil(10)).unwrap_or(u16::MAX)
+    }
+
+    fn row(&self, destination: Waypoint) -> &Row {
+        self.centimetres[destination.index()].as_ref().expect("every destination has a row")
     }
 
     /// Every waypoint from `from` to `destination`, both included.
@@ -271,7 +276,8 @@ impl Ways {
         from: Waypoint,
         destination: Waypoint,
     ) -> impl Iterator<Item = Position> {
-        let left = |at: &Waypoint| self.centimetres[destination.index()][at.index()];
+        let row = self.row(destination);
+        let left = |at: &Waypoint| row.from(*at);
         // The estimate is exact, so the search needs only the first link that loses nothing.
         let onward = |at: &Waypoint| {
             let whole = left(at);

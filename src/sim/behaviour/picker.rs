@@ -15,6 +15,7 @@ pub enum Selector {
 
 impl Selector {
     /// The index of the highest score above 0; of equals, the first.
+    #[inline]
     pub fn pick(self, scores: &[f32]) -> Option<usize> {
         match self {
             Self::BuiltIn => {
