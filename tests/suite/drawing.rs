@@ -299,3 +299,25 @@ fn poses_moments_and_family_trees_are_drawn() {
     let [tree, twig] = [&family, "--family 0 --population 1"].map(|it| place.portray(it));
     assert!(tree.height() > twig.height() && tree.width() > twig.width());
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn bench_splits_each_frame_and_counts_more_triangles_at_a_higher_quality() {
+    let ubaid = Installed::new();
+    let [low, high] = ["low", "high"].map(|quality| {
+        let figures = ubaid.succeeds(&format!(
+            "bench --population 30 --frames 3 --size 160x90 --quality {quality} --json"
+        ));
+        serde_json::from_str::<serde_json::Value>(&figures).unwrap()
+    });
+    let figure = |of: &serde_json::Value, name: &str| of["median"][name].as_f64().unwrap();
+    assert_eq!(low["frames"], 3);
+    assert!(
+        figure(&low, "draw_calls") > 10.0 && figure(&high, "triangles") > figure(&low, "triangles")
+    );
+    assert!(
+        ["model_ms", "scene_ms", "drawing_ms"]
+            .iter()
+            .all(|part| (0.0..figure(&low, "frame_ms")).contains(&figure(&low, part)))
+    );
+}

@@ -145,3 +145,24 @@ fn the_command_gives_json_and_pddl_and_refuses_unknown_names() {
     ubaid.refuses("explain --villager 120", &["no villager 120"]);
     ubaid.refuses("explain --villager 0 --need hungr", &["did you mean `hunger`?"]);
 }
+
+#[test]
+fn a_task_taken_out_of_the_village_has_the_same_cheapest_plan() {
+    use ubaid::planner::{Counter, Domain, Place, Problem};
+    let mut simulation = village(&[]);
+    simulation.advance_to(Tick(9 * HOUR));
+    for (id, name) in
+        (0..120).map(VillagerId).zip(["hunger", "comfort", "status"].into_iter().cycle())
+    {
+        let explanation = simulation.explain(id, Some(need(&simulation, name))).unwrap();
+        let task = explanation.task.unwrap();
+        let plan = Domain::new(&task.operators, Counter(0)).unwrap().plan(&Problem {
+            amount: task.amount,
+            start: &|counter| task.start[usize::from(counter.0)],
+            offers: &task.offers,
+            travel: |from: Place, to: Place| task.travel[usize::from(from.0)][usize::from(to.0)],
+            budget: task.budget,
+        });
+        assert_eq!(plan.map(|plan| plan.cost), explanation.plan.map(|plan| plan.cost));
+    }
+}

@@ -1,8 +1,9 @@
 //! A running village takes on rules that have been edited.
 
 use rand::RngExt;
-use ubaid::content::{DAY, HOUR, Scene, Seed, Tick};
+use ubaid::content::{DAY, HOUR, Scene, Seed, Sex, Tick};
 use ubaid::run::Run;
+use ubaid::settlement::QuarterId;
 use ubaid::sim::{Edit, Happening, Setback, Simulation, Villager, VillagerId};
 
 use crate::support::{days, events_until, load_files, summary_after, village};
@@ -168,4 +169,33 @@ fn any_society_can_become_any_other_at_any_moment_with_its_dead() {
             run.simulation.state_hash()
         );
     }
+}
+
+#[test]
+fn a_town_takes_children_of_two_quarters_and_new_rules_and_tells_its_events_in_one_order() {
+    let town = "population: 90, site: (quarter: 30, household: 8)";
+    let [at_once, by_minutes] = [DAY, 61].map(|stride| {
+        let mut simulation = Simulation::new(edited(town)).unwrap();
+        let parent = |quarter, sex| {
+            simulation
+                .residents(QuarterId(quarter))
+                .find(|one| one.sex() == sex && one.age() > 25)
+                .unwrap()
+                .id()
+        };
+        let parents = [parent(0, Sex::Female), parent(2, Sex::Male)];
+        simulation.edit(Edit::Birth { parents, number: 0, personality: None }).unwrap();
+        reload(&mut simulation, &format!("{town}, items: {{\"salt\": ()}}"));
+        let child = simulation.villager(VillagerId(90)).unwrap();
+        assert_eq!((child.quarter(), child.parents()), (QuarterId(0), Some(parents)));
+        let stops = (0..DAY).step_by(stride as usize).chain([DAY]);
+        let events: Vec<_> =
+            stops.flat_map(|stop| events_until(&mut simulation, Tick(stop))).collect();
+        assert!(
+            events.is_sorted_by_key(|event| event.time)
+                && events.iter().any(|event| event.villager.0 == 90)
+        );
+        (format!("{events:?}"), simulation.state_hash())
+    });
+    assert!(at_once == by_minutes);
 }

@@ -16,6 +16,7 @@ const RING: f64 = 125.0;
 const DISC: f64 = 30.0;
 /// A flow under this share of the greatest gets an arrow, and no figure.
 const LEAST_LABELLED: f64 = 0.08;
+const LABEL_ROOM: f64 = 32.0;
 
 pub type Flows = BTreeMap<(RoleId, RoleId, ItemId), u64>;
 
@@ -32,6 +33,7 @@ pub fn draw(scene: &Scene, flows: &Flows, days: f64) -> Markup {
         .iter()
         .filter(|((from, to, _), _)| from != to)
         .chunk_by(|((from, to, _), _)| (*from, *to));
+    let mut labelled: Vec<DVec2> = Vec::new();
     let arrows = between.into_iter().flat_map(|(_, goods)| goods.enumerate()).map(|(lane, (&(from, to, item), &count))| {
         let way = (place(to) - place(from)).normalize();
         // Each way keeps to its own side, and each item to its own lane.
@@ -40,13 +42,18 @@ pub fn draw(scene: &Scene, flows: &Flows, days: f64) -> Markup {
         let width = 0.6 + 6.0 * count as f64 / most;
         let neck = tip - way * (5.0 + width);
         let head = [tip, neck + way.perp() * (2.0 + 0.7 * width), neck - way.perp() * (2.0 + 0.7 * width)];
-        let (fill, label) = (colour(items.binary_search(&item).unwrap_or(0)), start.lerp(tip, 0.25 + 0.2 * (lane % 3) as f64) + 9.0 * way.perp());
+        let fill = colour(items.binary_search(&item).unwrap_or(0));
+        // Wherever along it is clearest of the other figures.
+        let spots = [0.1, 0.9, 0.7, 0.3, 0.5].map(|share| start.lerp(neck, share) + 9.0 * way.perp());
+        let room = |spot: &DVec2| labelled.iter().map(|other| other.distance(*spot)).fold(LABEL_ROOM, f64::min);
+        let label = spots.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).filter(|_| count as f64 >= LEAST_LABELLED * most);
+        labelled.extend(label);
         let arrow = html! {
             polyline points=(points([start, neck].map(Into::into))) stroke=(fill) stroke-width=(rounded(width)) {}
             polygon points=(points(head.map(Into::into))) fill=(fill) {}
         };
         let label = html! {
-            @if count as f64 >= LEAST_LABELLED * most {
+            @if let Some(label) = label {
                 text.halo x=(rounded(label.x)) y=(rounded(label.y + 3.0)) text-anchor="middle" style=(format!("fill:{fill};font-weight:bold")) { (rounded(count as f64 / days)) }
             }
         };
