@@ -154,7 +154,9 @@ impl Parser<'_> {
             .split_inclusive('\n')
             .map(|line| line.split("//").next().unwrap_or(line));
         if let Some(line) = lines.find(|line| {
-            line.replace("\\\"", "").matches('"').count() % 2 == 1 && line.ends_with('\n')
+            line.replace("\\\"", "").matches('"').count() % 2 == 1
+                && line.ends_with('\n')
+                && !line.contains(['“', '„'])
         }) {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             let origin = Origin {

@@ -6,7 +6,7 @@ use ubaid::run::Run;
 use ubaid::settlement::QuarterId;
 use ubaid::sim::{Edit, Happening, Setback, Simulation, Villager, VillagerId};
 
-use crate::support::{days, events_until, load_files, summary_after, village};
+use crate::support::{Installed, days, events_until, load_files, summary_after, village};
 
 const MORNING: Tick = Tick(DAY + 8 * HOUR);
 
@@ -173,7 +173,7 @@ fn any_society_can_become_any_other_at_any_moment_with_its_dead() {
 
 #[test]
 fn a_town_takes_children_of_two_quarters_and_new_rules_and_tells_its_events_in_one_order() {
-    let town = "population: 90, site: (quarter: 30, household: 8)";
+    let town = "population: 150, site: (quarter: 50, household: 8)";
     let [at_once, by_minutes] = [DAY, 61].map(|stride| {
         let mut simulation = Simulation::new(edited(town)).unwrap();
         let parent = |quarter, sex| {
@@ -186,16 +186,39 @@ fn a_town_takes_children_of_two_quarters_and_new_rules_and_tells_its_events_in_o
         let parents = [parent(0, Sex::Female), parent(2, Sex::Male)];
         simulation.edit(Edit::Birth { parents, number: 0, personality: None }).unwrap();
         reload(&mut simulation, &format!("{town}, items: {{\"salt\": ()}}"));
-        let child = simulation.villager(VillagerId(90)).unwrap();
+        let child = simulation.villager(VillagerId(150)).unwrap();
         assert_eq!((child.quarter(), child.parents()), (QuarterId(0), Some(parents)));
         let stops = (0..DAY).step_by(stride as usize).chain([DAY]);
         let events: Vec<_> =
             stops.flat_map(|stop| events_until(&mut simulation, Tick(stop))).collect();
         assert!(
             events.is_sorted_by_key(|event| event.time)
-                && events.iter().any(|event| event.villager.0 == 90)
+                && events.iter().any(|event| event.villager.0 == 150)
         );
         (format!("{events:?}"), simulation.state_hash())
     });
     assert!(at_once == by_minutes);
+}
+
+#[test]
+fn a_save_with_reloadings_replays_into_logs_and_a_report_by_the_names_of_each_time() {
+    let mut run = Run::from(Simulation::new(edited("population: 24")).unwrap());
+    for name in ["camp", "paper"] {
+        run.advance_to(run.simulation.now() + 30 * HOUR + 7);
+        run = run
+            .reloaded(crate::support::scene(name, &["population=24", "site.quarter=130"]))
+            .unwrap();
+    }
+    run.advance_to(days(4));
+    let ubaid = Installed::new();
+    run.save(&mut std::fs::File::create(ubaid.path("one.ubaid")).unwrap()).unwrap();
+    let said = ubaid.succeeds("simulate one.ubaid --replay --days 0 --out run");
+    assert!(said.contains(&run.simulation.state_hash().to_string()));
+    let events = std::fs::read_to_string(ubaid.path("run/events.csv")).unwrap();
+    assert!(
+        ["baker,done,knead_dough", "boatman,done,haul_nets", "the rules changed"]
+            .iter()
+            .all(|row| events.contains(row))
+    );
+    assert!(ubaid.path("run/report.html").is_file());
 }

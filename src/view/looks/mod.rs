@@ -193,7 +193,7 @@ mod tests {
     fn unknown_names_fall_back_on_the_general_look() {
         let looks = Looks::built_in().unwrap();
         assert_eq!(looks.prop_named("lyre"), looks.prop_named(FALLBACK));
-        let model = looks.model("loom", &Site::level(Vec3::ZERO, Vec2::Y));
+        let model = looks.model("sundial", &Site::level(Vec3::ZERO, Vec2::Y));
         assert!(!model.layers[&Showing::Always].solid.triangles.is_empty());
     }
 
