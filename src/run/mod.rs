@@ -14,8 +14,8 @@ pub use highlights::{Highlight, highlights};
 pub use save::{LoadError, SAVE_EXTENSION, is_save};
 
 use crate::content::{Scene, Tick};
-use crate::settlement::Settlement;
 use crate::sim::{Edit, EditError, Event, SetupError, Simulation};
+use save::site_hash;
 
 /// Villagers in all the checkpoints together, which bounds their memory at about 200 MB.
 const CHECKPOINT_ROOM: usize = 20_000;
@@ -89,13 +89,10 @@ impl Run {
     pub fn repeat(&mut self, edit: Edit) -> Result<(), EditError> {
         let (scene, site) = (self.simulation.scene().clone(), self.simulation.settlement().clone());
         self.simulation.edit(edit.clone())?;
-        let places = |site: &Settlement| {
-            site.objects.iter().map(|one| (one.kind, one.position)).collect::<Vec<_>>()
-        };
         // The past is told in ids, which must still mean what they did.
         if matches!(edit, Edit::Rules(_))
             && !(scene.is_numbered_as(self.simulation.scene())
-                && places(&site) == places(self.simulation.settlement()))
+                && site_hash(&site) == site_hash(self.simulation.settlement()))
         {
             self.chronicle = Chronicle::default();
         }

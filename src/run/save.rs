@@ -53,7 +53,7 @@ pub fn is_save(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(SAVE_EXTENSION))
 }
 
-fn site_hash(settlement: &Settlement) -> u64 {
+pub(super) fn site_hash(settlement: &Settlement) -> u64 {
     let objects: Vec<_> = settlement.objects.iter().map(|one| (one.kind, one.position)).collect();
     xxh3_64(&postcard::to_stdvec(&objects).expect("places are plain data"))
 }

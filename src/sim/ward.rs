@@ -1,5 +1,5 @@
 //! One quarter's own ECS world. Quarters do not meet, so each runs on by itself, on any thread, and
-//! all that it touches fits in a core's cache however large the town.
+//! it touches no more memory in a large town than in a small one.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;

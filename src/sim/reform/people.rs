@@ -2,7 +2,7 @@
 
 use super::{Renaming, goods};
 use crate::content::{Id, Tick};
-use crate::settlement::ObjectId;
+use crate::settlement::{ObjectId, Settlement};
 use crate::sim::actor::{Activity, Presence};
 use crate::sim::behaviour::Intention;
 use crate::sim::cognition::Steps;
@@ -78,8 +78,7 @@ fn presence(
         presence.seat = was.seat.and_then(|Seat { object, slot }| {
             let object = renaming.object(object)?;
             let place = new.object(object).slots.get(usize::from(slot))?;
-            let mut usable = new.usable(who.quarter, Some(house), new.object(object).kind);
-            (place.position == was.position && usable.any(|&(one, _)| one == object))
+            (place.position == was.position && may_use(who, object, new))
                 .then_some(Seat { object, slot })
         });
         presence.via = match presence.seat {
@@ -91,6 +90,12 @@ fn presence(
     presence.unfinished =
         was.unfinished.and_then(|(step, left)| Some((renaming.step(step)?, left)));
     presence
+}
+
+/// Whether it is everyone's, or in their own house.
+fn may_use(who: &Identity, object: ObjectId, site: &Settlement) -> bool {
+    site.usable(who.quarter, who.home.house(), site.object(object).kind)
+        .any(|&(one, _)| one == object)
 }
 
 fn carry_duties(was: &VillagerParts, one: &mut VillagerParts, renaming: &Renaming) {
@@ -111,11 +116,10 @@ fn carry_plan(was: &Intention, one: &mut VillagerParts, renaming: &Renaming) -> 
     let (new, who) = (renaming.new, &one.identity);
     let intention = &mut one.intention;
     intention.is_held = was.is_held;
-    // Directions lapse, as do a feeling's flight and a need that is no longer raised.
+    // A need or a duty may no longer be theirs.
     let is_pressing = |&goal: &Goal| match goal {
         Goal::Need(need) => one.physis.reservoir(need).raised,
         Goal::Duty(norm) => one.duties.outstanding().any(|duty| duty.norm == norm),
-        Goal::Directed(_) | Goal::Emotion(_) => false,
         _ => new.is_open_to(who.role, goal),
     };
     let Some(goal) = was.goal.and_then(|goal| renaming.goal(goal)).filter(is_pressing) else {
@@ -125,10 +129,7 @@ fn carry_plan(was: &Intention, one: &mut VillagerParts, renaming: &Renaming) -> 
         let kind = new.settlement.object(step.object).kind;
         new.scene.roles[who.role].can(step.action)
             && new.scene.closed_venue(kind, who.role).is_none()
-            && new
-                .settlement
-                .usable(who.quarter, one.presence.lodging, kind)
-                .any(|&(one, _)| one == step.object)
+            && may_use(who, step.object, &new.settlement)
     };
     let left = was.steps[was.next.into()..].iter();
     let steps: Option<Steps> = left.map(|&step| renaming.step(step).filter(is_open)).collect();

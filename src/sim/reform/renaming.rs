@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::content::{Brief, Id, Scene, Table};
+use crate::content::{Id, Scene, Table};
 use crate::settlement::{Object, ObjectId};
 use crate::sim::rules::Rules;
 use crate::sim::{Goal, Step};
@@ -63,22 +63,13 @@ impl<'a> Renaming<'a> {
         kind.actions.contains(&action).then_some(Step { action, object })
     }
 
-    pub fn brief(&self, old: Brief) -> Option<Brief> {
-        match old {
-            Brief::Action(id) => self.id(|s| &s.actions, id).map(Brief::Action),
-            Brief::Fact(id) => self.id(|s| &s.facts, id).map(Brief::Fact),
-        }
-    }
-
-    /// None for a part in another's meeting, as no meeting outlasts the change.
+    /// A part in a meeting, a direction and a reaction do not outlast the change.
     pub fn goal(&self, old: Goal) -> Option<Goal> {
         match old {
             Goal::Need(id) => self.id(|s| &s.needs, id).map(Goal::Need),
-            Goal::Emotion(id) => self.id(|s| &s.emotions, id).map(Goal::Emotion),
             Goal::Duty(id) => self.id(|s| &s.norms, id).map(Goal::Duty),
             Goal::Pleasure(id) => self.id(|s| &s.actions, id).map(Goal::Pleasure),
-            Goal::Directed(brief) => self.brief(brief).map(Goal::Directed),
-            Goal::Meeting(_) => None,
+            Goal::Meeting(_) | Goal::Directed(_) | Goal::Emotion(_) => None,
             Goal::Pastime => Some(Goal::Pastime),
         }
     }
