@@ -88,6 +88,13 @@ impl Studio {
         self.app.world_mut()
     }
 
+    /// From now on each frame is drawn while the next is updated, as in a window. After this,
+    /// frames can only be rehearsed.
+    pub fn overlap_frames(&mut self) {
+        PipelinedRenderingPlugin.build(&mut self.app);
+        PipelinedRenderingPlugin.cleanup(&mut self.app);
+    }
+
     /// Draws a frame, `seconds` after the last, without fetching its picture.
     pub fn rehearse(&mut self, seconds: f64) -> Result<(), CaptureError> {
         let world = self.app.world_mut();

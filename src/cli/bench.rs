@@ -55,6 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut studio =
         Studio::open(rehearsal.open(false, None)?, size, stage).map_err(Failure::running)?;
     let start_seconds = started.elapsed().as_secs_f32();
+    studio.overlap_frames();
 
     let progress = ProgressBar::new(args.frames.into());
     // A frame's time is known once the next has begun.

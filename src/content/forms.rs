@@ -126,7 +126,7 @@ impl MotiveCurve {
             Self::Logistic { max, steepness, midpoint } => {
                 max / (1.0 + libm::expf(steepness * (level - midpoint)))
             }
-            Self::Logarithmic { gain } => gain * libm::log1pf(deficit),
+            Self::Logarithmic { gain } => gain * libm::logf(1.0 + deficit),
             Self::Proportional { gain } => gain * deficit,
             Self::Will { max, increase } => {
                 -max * libm::expm1f(-increase / level.max(f32::EPSILON))

@@ -20,6 +20,8 @@ pub struct Domain {
     pub(super) counters: Vec<Counter>,
     /// Indexed as the caller's operators are; `None` for one that cannot help.
     pub(super) rules: Vec<Option<Box<Rule>>>,
+    /// Indexed likewise: whether each raises the goal itself.
+    raises_goal: Vec<bool>,
 }
 
 /// A packed operator. The sets are bit masks over the domain's counters.
@@ -110,12 +112,18 @@ impl Domain {
             }
             (rule.raised != 0).then(|| Box::new(rule))
         };
-        Ok(Self { rules: operators.iter().map(pack).collect(), counters })
+        let raises_goal = operators.iter().map(|operator| operator.change(goal) > 0).collect();
+        Ok(Self { rules: operators.iter().map(pack).collect(), counters, raises_goal })
     }
 
     /// Whether an operator can ever help towards the goal.
     pub fn uses(&self, operator: u16) -> bool {
         self.rule(operator).is_some()
+    }
+
+    #[inline]
+    pub(super) fn raises_goal(&self, operator: u16) -> bool {
+        self.raises_goal.get(usize::from(operator)) == Some(&true)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::bound::Bound;
 use super::domain::{Counts, Domain, MAX_COUNT, bits};
@@ -38,7 +38,13 @@ thread_local! {
 impl Domain {
     /// The cheapest plan, or the reason that there is none.
     pub fn plan(&self, problem: &Problem<impl Fn(Place, Place) -> Cost>) -> Result<Plan, NoPlan> {
-        self.at_a_glance(problem).unwrap_or_else(|| self.by_search(problem))
+        match self.at_a_glance(problem) {
+            Some(Ok((step, cost))) => {
+                Ok(Plan { steps: SmallVec::from_buf_and_len([step; _], 1), cost })
+            }
+            Some(Err(cause)) => Err(cause),
+            None => self.by_search(problem),
+        }
     }
 
     /// Every plan has a step that raises the goal, and costs no less than going straight to that.
@@ -46,26 +52,26 @@ impl Domain {
     fn at_a_glance(
         &self,
         problem: &Problem<impl Fn(Place, Place) -> Cost>,
-    ) -> Option<Result<Plan, NoPlan>> {
+    ) -> Option<Result<(Offer, Cost), NoPlan>> {
         let had = |at: usize| i32::from((problem.start)(self.counters[at]));
         let short = i32::from(problem.amount) - had(0);
         let (mut best, mut least, mut is_tied) = (None, Cost::MAX, false);
         for offer in problem.offers {
-            let Some(rule) = self.rule(offer.operator).filter(|rule| rule.raised & 1 != 0) else {
+            if offer.cost > least || !self.raises_goal(offer.operator) {
                 continue;
-            };
+            }
             let cost = offer.cost.saturating_add((problem.travel)(Place::START, offer.place));
             if cost <= least {
-                (best, is_tied, least) = (Some((offer, rule)), cost == least, cost);
+                (best, is_tied, least) = (Some(offer), cost == least, cost);
             }
         }
-        let Some((&offer, rule)) = best else {
+        let Some(&offer) = best else {
             return (short > 0).then_some(Err(NoPlan::Impossible));
         };
+        let rule = self.rule(offer.operator)?;
         let is_enough = (1..=i32::from(rule.changes[0])).contains(&short)
             && bits(rule.needed).all(|at| had(at) >= rule.needs[at].into());
-        (is_enough && !is_tied && problem.budget > 0)
-            .then(|| Ok(Plan { steps: smallvec![offer], cost: least }))
+        (is_enough && !is_tied && problem.budget > 0).then_some(Ok((offer, least)))
     }
 
     #[inline(never)]

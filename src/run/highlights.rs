@@ -2,6 +2,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use itertools::Itertools;
+
 use crate::content::{DAY, MINUTE, Reply, Scene, Tick};
 use crate::settlement::QuarterId;
 use crate::sim::{Event, Happening, Simulation, VillagerId};
@@ -69,8 +71,8 @@ pub fn highlights(village: &Simulation, count: usize, apart: u64) -> Vec<Highlig
         }
     });
 
-    let rarity =
-        |kind| (found.iter().filter(|other| other.1 == kind).count() as f32).sqrt().recip();
+    let counts = found.iter().counts_by(|&(_, kind, _)| kind);
+    let rarity = |kind| (counts[&kind] as f32).sqrt().recip();
     let mut left: Vec<_> =
         found.iter().map(|(one, kind, worth)| (one, *kind, worth * rarity(*kind))).collect();
     let mut chosen = Vec::new();

@@ -1,24 +1,28 @@
-//! The `.ubaid` file: gzip round two MessagePack maps with named fields, a header and a body.
+//! The `.ubaid` file: a run of gzip members, each holding one MessagePack value. The header comes
+//! first and gives the lengths of the rest, so that a town's quarters are packed and unpacked side by side.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::fmt::Display;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Chronicle, Run};
+use super::Run;
 use crate::content::{Scene, Tick};
 use crate::settlement::Settlement;
-use crate::sim::{Simulation, Snapshot, State};
+use crate::sim::{Common, Simulation, Snapshot};
 
 pub const SAVE_EXTENSION: &str = "ubaid";
 const FORMAT: &str = "ubaid village";
 const VERSION: u32 = 1;
-/// Unpacked. The largest population takes about half of it.
-const MOST_BYTES: u64 = 4 << 30;
+/// Of one member, unpacked. The chronicle of the largest population takes about a quarter of it.
+const MOST_BYTES: u64 = 1 << 30;
 
+/// Its fields are saved by name, so that any release can tell which one it needs.
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: String,
@@ -27,19 +31,20 @@ struct Header {
     program: String,
     scene: String,
     time_s: Tick,
-    state_hash: String,
+    /// In bytes: of the setting, the chronicle and each quarter.
+    #[serde(default)]
+    lengths: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Body<Past> {
+struct Setting {
     /// As RON: before any edit, and now.
     original_rules: String,
     rules: String,
     /// The site is generated again from the rules, and must come out the same.
     site_hash: u64,
     /// With the edit log.
-    state: State,
-    chronicle: Past,
+    common: Common,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -54,74 +59,94 @@ pub fn is_save(path: &Path) -> bool {
 }
 
 pub(super) fn site_hash(settlement: &Settlement) -> u64 {
-    let objects: Vec<_> = settlement.objects.iter().map(|one| (one.kind, one.position)).collect();
+    let objects: Vec<_> =
+        settlement.objects.iter().map(|one| (one.kind, one.position, one.anchor)).collect();
     xxh3_64(&postcard::to_stdvec(&objects).expect("places are plain data"))
+}
+
+fn zip(packed: Result<Vec<u8>, rmp_serde::encode::Error>) -> Vec<u8> {
+    let mut member = GzEncoder::new(Vec::new(), Compression::fast());
+    let written = member.write_all(&packed.expect("a run is plain data"));
+    written.and_then(|()| member.finish()).expect("memory takes any write")
+}
+
+fn pack(value: &impl Serialize) -> Vec<u8> {
+    zip(rmp_serde::to_vec(value))
+}
+
+fn damaged(cause: impl Display) -> String {
+    format!("it is damaged, or is not a saved village ({cause})")
+}
+
+/// Takes one member off the front.
+fn unpack<T: DeserializeOwned>(members: &mut &[u8]) -> Result<T, String> {
+    let mut bytes = Vec::new();
+    GzDecoder::new(members).take(MOST_BYTES).read_to_end(&mut bytes).map_err(damaged)?;
+    rmp_serde::from_slice(&bytes).map_err(damaged)
 }
 
 impl Run {
     pub fn save(&self, file: &mut dyn Write) -> io::Result<()> {
-        let simulation = &self.simulation;
+        let Snapshot { original, scene, common, quarters } = self.simulation.snapshot();
+        let setting = Setting {
+            original_rules: original.to_ron(),
+            rules: scene.to_ron(),
+            site_hash: site_hash(self.simulation.settlement()),
+            common,
+        };
+        let (shared, quarters): (_, Vec<_>) = rayon::join(
+            || [pack(&setting), pack(&self.chronicle)],
+            || quarters.into_par_iter().map(|quarter| pack(&quarter)).collect(),
+        );
+        let members = || shared.iter().chain(&quarters);
         let header = Header {
             format: FORMAT.into(),
             version: VERSION,
             program: env!("CARGO_PKG_VERSION").into(),
-            scene: simulation.scene().name.clone(),
-            time_s: simulation.now(),
-            state_hash: simulation.state_hash().to_string(),
+            scene: scene.name.clone(),
+            time_s: self.simulation.now(),
+            lengths: members().map(Vec::len).collect(),
         };
-        let body = Body {
-            original_rules: simulation.original_scene().to_ron(),
-            rules: simulation.scene().to_ron(),
-            site_hash: site_hash(simulation.settlement()),
-            state: simulation.state(),
-            chronicle: &self.chronicle,
-        };
-        let mut packer =
-            BufWriter::with_capacity(1 << 16, GzEncoder::new(file, Compression::fast()));
-        (rmp_serde::encode::write_named(&mut packer, &header))
-            .and_then(|()| rmp_serde::encode::write_named(&mut packer, &body))
-            .map_err(|error| match error {
-                rmp_serde::encode::Error::InvalidValueWrite(cause) => cause.into(),
-                other => io::Error::other(other),
-            })?;
-        packer.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
+        file.write_all(&zip(rmp_serde::to_vec_named(&header)))?;
+        members().try_for_each(|member| file.write_all(member))
     }
 
     pub fn load(path: &Path) -> Result<Self, LoadError> {
-        Self::read(path).map_err(|cause| LoadError { path: path.into(), cause })
+        let bytes = std::fs::read(path).map_err(|error| error.to_string());
+        (bytes.and_then(|bytes| Self::read(&bytes)))
+            .map_err(|cause| LoadError { path: path.into(), cause })
     }
 
-    fn read(path: &Path) -> Result<Self, String> {
-        let damaged = |cause: &dyn std::fmt::Display| {
-            format!("it is damaged, or is not a saved village ({cause})")
-        };
-        let mut bytes = Vec::new();
-        let file = File::open(path).map_err(|error| error.to_string())?;
-        (GzDecoder::new(file).take(MOST_BYTES).read_to_end(&mut bytes))
-            .map_err(|error| damaged(&error))?;
-        let mut rest = &bytes[..];
-        let header: Header = rmp_serde::from_read(&mut rest).map_err(|error| damaged(&error))?;
-        if header.format != FORMAT {
-            return Err(damaged(&"its format is another"));
+    fn read(mut bytes: &[u8]) -> Result<Self, String> {
+        let Header { format, version, program, lengths, .. } = unpack(&mut bytes)?;
+        if format != FORMAT {
+            return Err(damaged("its format is another"));
         }
-        if header.version > VERSION {
-            let Header { program, version, .. } = header;
+        if version > VERSION {
             return Err(format!(
                 "Ubaid {program} saved it in format {version}, and this one reads up to {VERSION}; upgrade"
             ));
         }
-        let body: Body<Chronicle> = rmp_serde::from_slice(rest).map_err(|error| damaged(&error))?;
-        drop(bytes);
-        let [original, scene] = [&body.original_rules, &body.rules]
-            .map(|text| Scene::from_ron("its rules", text).map_err(|error| error.to_string()));
-        let simulation = Simulation::restore(Snapshot::new(original?, scene?, body.state))
-            .map_err(|error| error.to_string())?;
-        if site_hash(simulation.settlement()) != body.site_hash {
-            return Err(format!(
-                "its site is not laid out as Ubaid {} laid it out",
-                header.program
-            ));
-        }
-        Ok(Self { chronicle: body.chronicle, ..simulation.into() })
+        let members: Option<Vec<_>> =
+            lengths.into_iter().map(|length| bytes.split_off(..length)).collect();
+        let Some(&[mut setting, mut chronicle, ref quarters @ ..]) = members.as_deref() else {
+            return Err(damaged("it is cut short"));
+        };
+        let restore = || {
+            let Setting { original_rules, rules, site_hash: expected, common } =
+                unpack(&mut setting)?;
+            let read = |text| Scene::from_ron("its rules", text).map_err(|error| error.to_string());
+            let (original, scene) = rayon::join(|| read(&original_rules), || read(&rules));
+            let quarters =
+                quarters.par_iter().map(|&(mut one)| unpack(&mut one)).collect::<Result<_, _>>()?;
+            let snapshot =
+                Snapshot { original: original?.into(), scene: scene?.into(), common, quarters };
+            let simulation = Simulation::restore(snapshot).map_err(|error| error.to_string())?;
+            (site_hash(simulation.settlement()) == expected)
+                .then_some(simulation)
+                .ok_or_else(|| format!("its site is not laid out as Ubaid {program} laid it out"))
+        };
+        let (simulation, chronicle) = rayon::join(restore, || unpack(&mut chronicle));
+        Ok(Self { chronicle: chronicle?, ..simulation?.into() })
     }
 }

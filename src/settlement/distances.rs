@@ -8,93 +8,98 @@ use super::Waypoint;
 /// A neighbour, and its distance in centimetres, which is never 0.
 pub(super) type Link = (Waypoint, u32);
 
+/// Where there is no way.
+const NO_WAY: u16 = u16::MAX;
+
 pub(super) struct Distances {
+    /// Centimetres in the unit of the table. It is 1 unless some way is longer than about 600 m.
+    pub unit: u32,
     /// Each waypoint's row and column.
     ranks: Vec<usize>,
-    /// Whole centimetres, or infinity. A float holds them exactly, and every processor can take the
-    /// least of several at once.
-    table: Vec<f32>,
-}
-
-/// Centimetres to one destination from each waypoint. These rows are most of a town's memory, so
-/// they take half the room wherever no way is as long as 655 m.
-#[derive(Clone)]
-pub(super) enum Row {
-    Near(Box<[u16]>),
-    Far(Box<[u32]>),
-}
-
-impl Row {
-    pub fn new(centimetres: Box<[u32]>) -> Self {
-        let is_near =
-            centimetres.iter().all(|&length| length < u16::MAX.into() || length == u32::MAX);
-        if is_near {
-            Self::Near(centimetres.iter().map(|&length| length as u16).collect())
-        } else {
-            Self::Far(centimetres)
-        }
-    }
-
-    /// `u32::MAX` where there is no way.
-    #[inline]
-    pub fn from(&self, waypoint: Waypoint) -> u32 {
-        match self {
-            Self::Near(row) if row[waypoint.index()] == u16::MAX => u32::MAX,
-            Self::Near(row) => row[waypoint.index()].into(),
-            Self::Far(row) => row[waypoint.index()],
-        }
-    }
+    table: Vec<u16>,
 }
 
 /// Lowers each of `row` to `step` more than its fellow in `beyond`.
-fn shorten(row: &mut [f32], step: f32, beyond: &[f32]) {
-    for (least, beyond) in row.iter_mut().zip(beyond) {
-        *least = if step + beyond < *least { step + beyond } else { *least };
+fn shorten(row: &mut [u16], step: u16, beyond: &[u16]) {
+    for (least, &beyond) in row.iter_mut().zip(beyond) {
+        *least = step.saturating_add(beyond).min(*least);
     }
+}
+
+/// A link's length in a table's unit.
+pub(super) fn in_units(centimetres: u32, unit: u32) -> u16 {
+    centimetres.div_ceil(unit).try_into().unwrap_or(NO_WAY)
 }
 
 impl Distances {
     /// `order` lists every waypoint. It changes only the cost, which is least if those from any
     /// place in it to the end have few links to the rest.
     pub fn new(links: &[Vec<Link>], order: &[usize]) -> Self {
+        let longest = links.iter().flatten().map(|&(_, length)| length).max().unwrap_or(1);
+        // A way that is too long to hold would have a first part that is within a link of it.
+        let holds_every_way = |distances: &Self| {
+            let farthest = distances.table.iter().map(|length| length.wrapping_add(1)).max();
+            farthest.unwrap_or(0).saturating_add(in_units(longest, distances.unit)) < NO_WAY
+        };
+        let mut tables = (0..u32::BITS).map(|power| Self::measure(links, order, 1 << power));
+        tables.find(holds_every_way).expect("no way is 40,000 km long")
+    }
+
+    fn measure(links: &[Vec<Link>], order: &[usize], unit: u32) -> Self {
         let count = order.len();
         let mut ranks = vec![0; count];
         order.iter().enumerate().for_each(|(rank, &at)| ranks[at] = rank);
-        let mut table = vec![f32::INFINITY; count * count];
+        let mut table = vec![NO_WAY; count * count];
         for (row, &at) in table.chunks_mut(count).zip(order) {
             for &(next, length) in &links[at] {
-                row[ranks[next.index()]] = row[ranks[next.index()]].min(length as f32);
+                row[ranks[next.index()]] = row[ranks[next.index()]].min(in_units(length, unit));
             }
         }
-        let earlier_links = |row: &[f32]| -> Vec<(usize, f32)> {
-            row.iter().copied().enumerate().filter(|(_, step)| step.is_finite()).collect()
+        let mut earlier = Vec::new();
+        let list = |links: &mut Vec<(usize, u16)>, row: &[u16]| {
+            links.clear();
+            links.extend(row.iter().copied().enumerate().filter(|&(_, step)| step < NO_WAY));
         };
         // Each is taken out, last first, and its neighbours are linked in its stead.
         for rank in (0..count).rev() {
             let (before, row) = table.split_at_mut(rank * count);
-            for (other, step) in earlier_links(&row[..rank]) {
+            list(&mut earlier, &row[..rank]);
+            for &(other, step) in &earlier {
                 shorten(&mut before[other * count..][..other], step, row);
             }
         }
         // Then each is put back among those whose distances are all known.
         for rank in 0..count {
             let (before, row) = table.split_at_mut(rank * count);
-            for (other, step) in earlier_links(&row[..rank]) {
+            list(&mut earlier, &row[..rank]);
+            for &(other, step) in &earlier {
                 // A link that is no shorter than some other way leads nowhere sooner.
                 if step <= row[other] {
                     shorten(&mut row[..rank], step, &before[other * count..]);
                 }
             }
-            row[rank] = 0.0;
+            row[rank] = 0;
             before.chunks_mut(count).zip(&*row).for_each(|(other, &length)| other[rank] = length);
         }
-        Self { ranks, table }
+        Self { unit, ranks, table }
     }
 
-    /// Centimetres from each waypoint, or `u32::MAX` where there is no way.
-    pub fn to(&self, destination: Waypoint) -> Box<[u32]> {
-        let row = &self.table[self.ranks[destination.index()] * self.ranks.len()..];
-        self.ranks.iter().map(|&rank| row[rank] as u32).collect()
+    pub fn are_joined(&self, one: Waypoint, other: Waypoint) -> bool {
+        self.row(one.index())[self.ranks[other.index()]] < NO_WAY
+    }
+
+    fn row(&self, waypoint: usize) -> &[u16] {
+        &self.table[self.ranks[waypoint] * self.ranks.len()..][..self.ranks.len()]
+    }
+
+    /// For each waypoint in turn, the units to each of these.
+    pub fn to_each(&self, destinations: &[Waypoint]) -> Vec<u16> {
+        let columns: Vec<_> = destinations.iter().map(|to| self.ranks[to.index()]).collect();
+        let mut table = Vec::with_capacity(self.ranks.len() * columns.len());
+        for row in (0..self.ranks.len()).map(|from| self.row(from)) {
+            table.extend(columns.iter().map(|&column| row[column]));
+        }
+        table
     }
 }
 
@@ -120,13 +125,19 @@ mod tests {
             }
             let order: Vec<_> = (0..COUNT).map(|rank| rank * 7 % COUNT).collect();
             let distances = Distances::new(&links, &order);
+            assert_eq!(distances.unit > 1, seed % 2 == 1);
+            let onward = |at: &Waypoint| -> Vec<_> {
+                links[at.index()]
+                    .iter()
+                    .map(|&(to, cm)| (to, cm.div_ceil(distances.unit)))
+                    .collect()
+            };
             for to in (0..COUNT).map(Waypoint::new) {
-                let mut found = dijkstra_all(&to, |at| links[at.index()].clone());
+                let mut found = dijkstra_all(&to, onward);
                 found.insert(to, (to, 0));
-                let row = Row::new(distances.to(to));
-                for from in (0..COUNT).map(Waypoint::new) {
+                for (from, units) in (0..).map(Waypoint).zip(distances.to_each(&[to])) {
                     let cost = found.get(&from).map(|&(_, cost)| cost);
-                    assert_eq!(row.from(from), cost.unwrap_or(u32::MAX));
+                    assert_eq!(distances.are_joined(from, to).then_some(units.into()), cost);
                 }
             }
         }

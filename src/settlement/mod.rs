@@ -23,6 +23,7 @@ mod obstacles;
 mod plan;
 mod river;
 mod route;
+mod signposts;
 mod slots;
 mod tell;
 mod terrain;

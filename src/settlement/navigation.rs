@@ -2,16 +2,17 @@
 //!
 //! Outdoors, waypoints stand off the corners of whatever is in the way and are joined where they
 //! see each other. Doors and stairs join the surfaces. Every distance is found once, when the
-//! settlement is made, so a distance is one look-up and a route only runs down them.
+//! settlement is made, so a distance is one look-up and a route only follows signposts.
 
 use glam::Vec2;
-use pathfinding::directed::astar::astar;
+use itertools::Itertools;
 
 use super::building::APPROACH;
-use super::distances::{Distances, Link, Row};
+use super::distances::{Distances, Link};
 use super::geometry::CORNER_SIGNS;
 use super::land::Land;
 use super::obstacles::Obstacles;
+use super::signposts::{Signposts, centimetres};
 use super::{Building, BuildingId, Object, Position, Slot, Surface};
 use crate::content::{Id, ids};
 
@@ -40,12 +41,10 @@ pub(super) enum CutOff {
 
 pub struct Ways {
     pub(super) obstacles: Obstacles,
-    points: Vec<Position>,
+    points: Box<[Position]>,
     /// False for a corner that leads nowhere.
     joined: Vec<bool>,
-    links: Vec<Box<[Link]>>,
-    /// For each waypoint that is a destination, the length of the way from every waypoint.
-    centimetres: Vec<Option<Row>>,
+    signposts: Signposts,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,8 +82,7 @@ impl Graph {
     }
 
     fn link(&mut self, a: Waypoint, b: Waypoint) {
-        let metres = self.points[a.index()].point.distance(self.points[b.index()].point);
-        let length = ((100.0 * metres) as u32).max(1);
+        let length = centimetres(self.points[a.index()], self.points[b.index()]);
         self.links[a.index()].push((b, length));
         self.links[b.index()].push((a, length));
     }
@@ -198,26 +196,27 @@ impl Ways {
 
         let distances = graph.distances();
         // The first point by the water is west of everything, so nothing can shut it in.
-        let joined: Vec<_> = distances.to(waterside).iter().map(|&cm| cm < u32::MAX).collect();
+        let joined: Vec<_> = (0..graph.points.len())
+            .map(|at| distances.are_joined(waterside, Waypoint::new(at)))
+            .collect();
         let mut lost = graph.points[..passages].iter().zip(&joined).filter(|&(_, &joined)| !joined);
         if let Some(building) = lost.find_map(|(point, _)| point.surface.building()) {
             return Err(CutOff::Building(building));
         }
         let Graph { points, links, .. } = graph;
-        let links = links.iter().map(|links| links[..].into()).collect();
-        let centimetres = vec![None; points.len()];
-        let mut ways = Self { obstacles, points, joined, links, centimetres };
+        let mut ways =
+            Self { obstacles, points: points.into(), joined, signposts: Signposts::default() };
+        let mut destinations = Vec::new();
         for object in objects.iter_mut() {
             for slot in &mut object.slots {
                 let sees_anchor =
                     ways.obstacles.is_clear(slot.position, ways.position(object.anchor));
                 slot.via = if sees_anchor { object.anchor } else { ways.nearest(slot.position) };
             }
-            for destination in object.slots.iter().map(|slot| slot.via).chain([object.anchor]) {
-                ways.centimetres[destination.index()]
-                    .get_or_insert_with(|| Row::new(distances.to(destination)));
-            }
+            destinations.extend(object.slots.iter().map(|slot| slot.via).chain([object.anchor]));
         }
+        let destinations = destinations.into_iter().sorted().dedup().collect();
+        ways.signposts = Signposts::new(&ways.points, &links, &distances, destinations);
         let is_joined =
             |slot: &Slot| ways.obstacles.is_clear(slot.position, ways.position(slot.via));
         let cut_off = |object: &Object| {
@@ -259,15 +258,8 @@ impl Ways {
     /// so that no detour is ever shorter, which the planner relies on.
     #[inline]
     pub fn decimetres(&self, from: Waypoint, destination: Waypoint) -> u16 {
-        // Callers compare many destinations from one place, whose own row holds them side by side.
-        let own = self.centimetres[from.index()].as_ref();
-        let centimetres =
-            own.map_or_else(|| self.row(destination).from(from), |row| row.from(destination));
+        let centimetres = self.signposts.centimetres(&self.points, from, destination);
         u16::try_from(centimetres.div_ceil(10)).unwrap_or(u16::MAX)
-    }
-
-    fn row(&self, destination: Waypoint) -> &Row {
-        self.centimetres[destination.index()].as_ref().expect("every destination has a row")
     }
 
     /// Every waypoint from `from` to `destination`, both included.
@@ -276,16 +268,7 @@ impl Ways {
         from: Waypoint,
         destination: Waypoint,
     ) -> impl Iterator<Item = Position> {
-        let row = self.row(destination);
-        let left = |at: &Waypoint| row.from(*at);
-        // The estimate is exact, so the search needs only the first link that loses nothing.
-        let onward = |at: &Waypoint| {
-            let whole = left(at);
-            let mut links = self.links[at.index()].iter().copied();
-            links.find(|(next, length)| whole.checked_sub(*length) == Some(left(next)))
-        };
-        let found = astar(&from, onward, left, |&at| at == destination);
-        let (path, _) = found.expect("a destination is joined to every way");
-        path.into_iter().map(|waypoint| self.position(waypoint))
+        std::iter::successors(Some(from), move |&at| self.signposts.onward(at, destination))
+            .map(|waypoint| self.position(waypoint))
     }
 }

@@ -1,15 +1,19 @@
 //! The ground of one quarter that is still free for outdoor objects.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec2;
 
 use super::Rect;
 
 /// The side of the map of hopeless places, in cells of a metre.
 const SIDE: usize = 256;
+/// Cells to the width of a strip.
+const STRIP: usize = 4;
 
 pub(super) struct Vacancy {
-    /// What objects must keep off, with its margin.
-    taken: Vec<Rect>,
+    /// For each strip from the west, what objects must keep off there, with its margin.
+    taken: Vec<Vec<Rect>>,
     north_west: Vec2,
     /// Where no object could have its middle. Most tries end here, at the cost of one look-up.
     hopeless: Vec<bool>,
@@ -18,7 +22,11 @@ pub(super) struct Vacancy {
 impl Vacancy {
     pub fn around(centre: Vec2) -> Self {
         let north_west = centre - SIDE as f32 / 2.0;
-        Self { taken: Vec::new(), north_west, hopeless: vec![false; SIDE * SIDE] }
+        Self {
+            taken: vec![Vec::new(); SIDE / STRIP],
+            north_west,
+            hopeless: vec![false; SIDE * SIDE],
+        }
     }
 
     pub fn take(&mut self, ground: Rect) {
@@ -34,7 +42,7 @@ impl Vacancy {
                 }
             }
         }
-        self.taken.push(ground);
+        self.strips(&ground).for_each(|strip| self.taken[strip].push(ground));
     }
 
     pub fn give_up_on(&mut self, point: Vec2) {
@@ -48,7 +56,14 @@ impl Vacancy {
     }
 
     pub fn is_free(&self, footprint: &Rect) -> bool {
-        !self.taken.iter().any(|taken| taken.overlaps(footprint))
+        !self.taken[self.strips(footprint)].iter().flatten().any(|taken| taken.overlaps(footprint))
+    }
+
+    /// The outermost two take in all that lies beyond them.
+    fn strips(&self, ground: &Rect) -> RangeInclusive<usize> {
+        let (east, reach) = (ground.centre.x - self.north_west.x, ground.reach(Vec2::X));
+        let strip = |east: f32| (east as usize).min(SIDE - 1) / STRIP;
+        strip(east - reach)..=strip(east + reach)
     }
 
     fn cell(&self, point: Vec2) -> Option<usize> {

@@ -8,8 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::VillagerId;
 use super::by_villager::ByVillager;
+use super::status::Identity;
 use crate::content::Tick;
 use crate::settlement::ObjectId;
+
+/// Clock seconds over which a quarter's people, and a town's quarters, respond to a change to them all.
+const STAGGER: u64 = 30;
 
 /// A villager's next wake-up.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -66,6 +70,14 @@ impl Agenda {
 
     pub fn wake_soon(&mut self, villager: VillagerId) {
         self.wake_by(villager, self.now);
+    }
+
+    /// As one of a crowd, which would otherwise start off in step and do all its thinking in one frame.
+    pub fn wake_in_turn(&mut self, who: &Identity) {
+        // The first to stir wake their neighbours, so quarters take turns too. Housemates have
+        // consecutive numbers, and the factors set such numbers apart.
+        let turn = u64::from(who.quarter.0) * 7 % STAGGER + u64::from(who.id.0) * 17 % STAGGER;
+        self.wake_by(who.id, self.now + 1 + turn);
     }
 
     /// Sees that `villager` decides again: at this tick if they are still to, or else at the next.

@@ -185,8 +185,8 @@ fn check_personality(
 }
 
 impl Simulation {
-    /// Applies an edit now, or refuses it and changes nothing. Levels change at once; people
-    /// respond at the next tick.
+    /// Applies an edit now, or refuses it and changes nothing. Levels change at once; one
+    /// person responds at the next tick, and many within a minute of the clock.
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         self.check(&edit)?;
         let amendments = edit.amendments(self.scene());

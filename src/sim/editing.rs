@@ -133,6 +133,10 @@ fn change_need(
             roster.living(&mut agents, id).filter(|agent| who.includes(id, agent.identity.role))
         {
             stage.change_need(&mut agent, need, change);
+            match who {
+                Who::Villager(_) => stage.agenda.wake_soon(id),
+                Who::Role(_) | Who::Everyone => stage.agenda.wake_in_turn(agent.identity),
+            }
         }
     }
 }
@@ -170,7 +174,7 @@ fn reconsider(In(id): In<NormId>, mut agents: Query<Agent>, roster: Res<Roster>,
             agent.intention.goal = None;
         }
         agent.intention.retry.fill(stage.now());
-        stage.agenda.wake_soon(villager);
+        stage.agenda.wake_in_turn(agent.identity);
     }
 }
 
@@ -194,8 +198,8 @@ impl Stage<'_> {
         }
         self.set_flows(agent);
         self.measure_store(agent);
+        agent.physis.check_marks(&self.rules.scene, self.now());
         agent.intention.retry[need.index()] = self.now();
-        self.agenda.wake_soon(agent.identity.id);
     }
 
     fn set_store(&mut self, agent: &mut AgentItem, level: f32) {

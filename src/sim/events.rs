@@ -2,7 +2,6 @@
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::{Goal, OffenceStage, Step, VillagerId};
 use crate::content::{
@@ -26,7 +25,7 @@ pub enum Happening {
     Goal(Goal),
     Plan {
         goal: Goal,
-        steps: SmallVec<[Step; 8]>,
+        steps: Box<[Step]>,
     },
     PlanFailed {
         goal: Goal,
@@ -101,8 +100,8 @@ pub enum Happening {
     },
     /// The day's lessons: objects to be wary of, and needs to see to earlier.
     Reflection {
-        objects: Vec<ObjectId>,
-        needs: Vec<NeedId>,
+        objects: Box<[ObjectId]>,
+        needs: Box<[NeedId]>,
     },
     /// Of this need.
     Death(NeedId),

@@ -53,21 +53,21 @@ pub use edit::{Edit, EditError, NeedChange, StockChange, Who};
 pub use events::{Event, GameResult, Happening, Refusal, Setback};
 pub use newcomers::Newcomer;
 pub use reading::ObjectState;
-pub use snapshot::{Snapshot, State, StateHash};
+pub use snapshot::{Common, Snapshot, StateHash};
 pub use status::Home;
 pub use tally::{RoleTally, Tally};
 pub use villager::{Body, Doing, NeedState, Villager};
+pub use ward::WardState;
 
 use crate::content::{HOUR, Scene, Tick, ids};
 use crate::planner::TooManyCounters;
 use crate::settlement::{QuarterId, SiteError};
 use events::Journal;
 use rules::Rules;
-use snapshot::Common;
 use ward::Ward;
 
 /// Clock seconds that each quarter runs by itself before their events are put in order.
-const STRIDE: u64 = HOUR;
+const STRIDE: u64 = HOUR / 2;
 
 ids! {
     /// Villagers count from 0, and keep their number when others die.
@@ -152,14 +152,13 @@ impl Simulation {
             let end = beat.unwrap_or(time).clamp(self.now(), self.now() + STRIDE);
             self.wards.par_iter_mut().with_max_len(1).for_each(|ward| ward.advance_to(end));
             self.common.now = end;
-            let journals = self.wards.iter().map(|ward| &ward.world.resource::<Journal>().0);
-            let journals = journals
-                .enumerate()
-                .map(|(rank, events)| events.iter().map(move |event| (event.time, rank, event)));
+            let journals = self.wards.iter_mut().enumerate().map(|(rank, ward)| {
+                let events = std::mem::take(&mut ward.world.resource_mut::<Journal>().0);
+                events.into_iter().map(move |event| (rank, event))
+            });
             journals
-                .kmerge_by(|a, b| (a.0, a.1) < (b.0, b.1))
-                .for_each(|(.., event)| observe(event));
-            self.wards.iter_mut().for_each(|ward| ward.world.resource_mut::<Journal>().0.clear());
+                .kmerge_by(|a, b| (a.1.time, a.0) < (b.1.time, b.0))
+                .for_each(|(_, event)| observe(&event));
             if beat.is_some_and(|beat| beat <= end) {
                 self.play_beat();
             } else if end >= time {

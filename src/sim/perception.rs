@@ -26,18 +26,19 @@ const PRESENT: f32 = 0.3;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(super) struct Percepts {
-    /// For each fact, until when it is in mind.
-    in_mind: Box<[Tick]>,
+    /// Facts that have been seen, and until when each is in mind.
+    in_mind: Vec<(FactId, Tick)>,
     /// Each cue as it was at the last wake-up.
     pub cues: Box<[f32]>,
 }
 
 impl Percepts {
     pub fn none(scene: &Scene) -> Self {
-        Self {
-            in_mind: vec![Tick(0); scene.facts.len()].into(),
-            cues: vec![0.0; scene.cues.len()].into(),
-        }
+        Self { in_mind: Vec::new(), cues: vec![0.0; scene.cues.len()].into() }
+    }
+
+    fn has_in_mind(&self, fact: FactId, now: Tick) -> bool {
+        self.in_mind.iter().any(|&(other, until)| other == fact && now < until)
     }
 
     pub fn is_present(&self, cue: CueId) -> bool {
@@ -65,7 +66,7 @@ impl Stage<'_> {
         for (id, cue) in scene.cues.iter() {
             percepts.cues[id.index()] = match *cue {
                 Cue::Sun { .. } => self.rules.sun.cue(id, now),
-                Cue::Sight(fact) => f32::from(now < percepts.in_mind[fact.index()]),
+                Cue::Sight(fact) => f32::from(percepts.has_in_mind(fact, now)),
                 Cue::Feeling(emotion) => agent.feelings.value(emotion, now),
                 Cue::Homeless => f32::from(agent.presence.lodging.is_none()),
             };
@@ -123,8 +124,10 @@ impl Stage<'_> {
     pub(super) fn take_in(&mut self, witness: &mut AgentItem, sighting: Sighting) -> bool {
         let (scene, now) = (self.rules.scene.clone(), self.now());
         let fact = &scene.facts[sighting.fact];
-        let in_mind = &mut witness.percepts.in_mind[sighting.fact.index()];
-        let is_new = std::mem::replace(in_mind, now + fact.seconds.into()) <= now;
+        let is_new = !witness.percepts.has_in_mind(sighting.fact, now);
+        let in_mind = &mut witness.percepts.in_mind;
+        in_mind.retain(|&(other, until)| other != sighting.fact && now < until);
+        in_mind.push((sighting.fact, now + fact.seconds.into()));
         if let Some(offence) =
             sighting.offence.filter(|&offence| witness.beliefs.learn_of(offence, now))
         {

@@ -67,35 +67,17 @@ pub(super) struct Roster {
 }
 
 /// Adds villagers to the world. They must come in id order.
-pub(super) fn spawn(
-    In(villagers): In<Vec<VillagerParts>>,
-    mut commands: Commands,
-    rules: Res<Rules>,
-    mut roster: ResMut<Roster>,
-    mut sensor: ResMut<Sensor>,
-) {
-    let mut couples = Vec::new();
-    for villager in villagers {
-        let Identity { id, role, parents, .. } = villager.identity;
-        if villager.presence.is_alive() {
-            roster.neighbours[role.index()].push(id);
+pub(super) fn spawn(In(villagers): In<Vec<VillagerParts>>, world: &mut World) {
+    let rules = world.resource::<Rules>().clone();
+    let mut sensor = world.resource_mut::<Sensor>();
+    villagers.iter().for_each(|one| sensor.track(&rules, one.identity.id, &one.presence));
+    world.resource_scope(|world, mut roster: Mut<Roster>| {
+        roster.enrol(&villagers);
+        let ids: Vec<_> = villagers.iter().map(|one| one.identity.id).collect();
+        for (id, entity) in ids.into_iter().zip(world.spawn_batch(villagers)) {
+            roster.entities.entry(id, || entity);
         }
-        sensor.track(&rules, id, &villager.presence);
-        roster.profiles.entry(id, || Profile::of(&villager.identity));
-        if let Parents::Villagers(couple) = parents {
-            couples.push(couple);
-        }
-        roster.residents.push(id);
-        roster.entities.entry(id, || commands.spawn(villager).id());
-    }
-    for (one, other) in
-        couples.into_iter().flat_map(|[wife, husband]| [(wife, husband), (husband, wife)])
-    {
-        // A father may live in another quarter.
-        if let Some(profile) = roster.profiles.get_mut(one) {
-            profile.spouse.get_or_insert(other);
-        }
-    }
+    });
 }
 
 impl Roster {
@@ -106,6 +88,25 @@ impl Roster {
             visitor: Profile::of_visitor(),
             residents: Vec::new(),
             neighbours: vec![Vec::new(); rules.scene.roles.len()],
+        }
+    }
+
+    fn enrol(&mut self, villagers: &[VillagerParts]) {
+        for VillagerParts { identity, presence, .. } in villagers {
+            if presence.is_alive() {
+                self.neighbours[identity.role.index()].push(identity.id);
+            }
+            self.profiles.entry(identity.id, || Profile::of(identity));
+            self.residents.push(identity.id);
+        }
+        for child in villagers {
+            let Parents::Villagers([wife, husband]) = child.identity.parents else { continue };
+            for (one, other) in [(wife, husband), (husband, wife)] {
+                // A father may live in another quarter.
+                if let Some(profile) = self.profiles.get_mut(one) {
+                    profile.spouse.get_or_insert(other);
+                }
+            }
         }
     }
 

@@ -17,26 +17,21 @@ use crate::settlement::QuarterId;
 /// The settlement is not in it, as the scene's seed makes that again.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Snapshot {
-    original: Arc<Scene>,
-    scene: Arc<Scene>,
-    state: State,
-}
-
-/// All that changes in a run, apart from its rules.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct State {
-    common: Common,
-    quarters: Vec<WardState>,
+    /// The scene before any edit, and now.
+    pub original: Arc<Scene>,
+    pub scene: Arc<Scene>,
+    pub common: Common,
+    pub quarters: Vec<WardState>,
 }
 
 /// The part of the state that is no one quarter's.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Common {
-    pub now: Tick,
-    pub edits: Vec<(Tick, Edit)>,
-    pub visitor: Visitor,
+pub struct Common {
+    pub(super) now: Tick,
+    pub(super) edits: Vec<(Tick, Edit)>,
+    pub(super) visitor: Visitor,
     /// How many beats of the script have been played.
-    pub played: usize,
+    pub(super) played: usize,
 }
 
 /// Equal for two runs only if all their state is.
@@ -49,12 +44,6 @@ impl fmt::Display for StateHash {
     }
 }
 
-impl Snapshot {
-    pub fn new(original: Scene, scene: Scene, state: State) -> Self {
-        Self { original: original.into(), scene: scene.into(), state }
-    }
-}
-
 fn hash(value: &impl Serialize) -> u64 {
     xxh3_64(&postcard::to_stdvec(value).expect("the state is plain data"))
 }
@@ -62,7 +51,12 @@ fn hash(value: &impl Serialize) -> u64 {
 impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let Rules { original, scene, .. } = &self.rules;
-        Snapshot { original: original.clone(), scene: scene.clone(), state: self.state() }
+        Snapshot {
+            original: original.clone(),
+            scene: scene.clone(),
+            common: self.common.clone(),
+            quarters: self.wards.par_iter().map(Ward::state).collect(),
+        }
     }
 
     /// The scene as it was before any edit.
@@ -70,18 +64,13 @@ impl Simulation {
         &self.rules.original
     }
 
-    pub fn state(&self) -> State {
-        State {
-            common: self.common.clone(),
-            quarters: self.wards.par_iter().map(Ward::state).collect(),
-        }
-    }
-
     /// A simulation that continues exactly as the one that the snapshot was taken from.
-    pub fn restore(Snapshot { original, scene, state }: Snapshot) -> Result<Self, SetupError> {
+    pub fn restore(
+        Snapshot { original, scene, common, quarters }: Snapshot,
+    ) -> Result<Self, SetupError> {
         let mut rules = Rules::new(scene)?;
         rules.original = original;
-        Ok(Self::resume(rules, state.common, state.quarters.into_par_iter()))
+        Ok(Self::resume(rules, common, quarters.into_par_iter()))
     }
 
     /// A copy that runs on by itself. It shares the settlement, so it is quick to make.

@@ -2,7 +2,6 @@
 //! it touches no more memory in a large town than in a small one.
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::RunSystemOnce;
 use serde::{Deserialize, Serialize};
 
 use super::agenda::Agenda;
@@ -24,22 +23,22 @@ pub(super) struct Ward {
     schedule: Schedule,
 }
 
-/// All of a ward that lasts from tick to tick.
+/// All of a quarter that lasts from tick to tick.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct WardState {
+pub struct WardState {
     agenda: Agenda,
     /// In id order.
-    pub villagers: Vec<VillagerParts>,
-    pub objects: Objects,
-    pub stores: Stores,
+    pub(super) villagers: Vec<VillagerParts>,
+    pub(super) objects: Objects,
+    pub(super) stores: Stores,
     sessions: Sessions,
     connector: Connector,
-    pub tally: Tally,
+    pub(super) tally: Tally,
 }
 
 impl WardState {
     /// Nothing is under way, and everyone is about to wake.
-    pub fn at_rest(
+    pub(super) fn at_rest(
         rules: &Rules,
         (quarter, now): (QuarterId, Tick),
         villagers: Vec<VillagerParts>,
@@ -80,7 +79,7 @@ impl Ward {
         world.init_resource::<Selector>();
         world.init_resource::<Sensor>();
         world.init_resource::<Decisions>();
-        world.run_system_once_with(population::spawn, state.villagers).expect("the world is whole");
+        population::spawn(In(state.villagers), &mut world);
         Self { world, schedule: schedule::build() }
     }
 

@@ -25,7 +25,7 @@ pub struct Cost {
     pub model_ms: f32,
     /// The rest of the main world's work: streaming, posing, culling and the panel.
     pub scene_ms: f32,
-    /// The rest of the frame. In a window, that includes waiting for the screen.
+    /// The rest of the frame: what the update did not overlap of drawing, and any wait for the screen.
     pub drawing_ms: f32,
     /// Of the meshes that a camera sees. Shadow maps are not counted.
     pub triangles: f32,

@@ -18,9 +18,11 @@ use crate::{
 
 /// The real time that the model may take out of a frame in a window: at least, and at most where
 /// frames are slow anyway.
-const MODEL_BUDGET: (f64, f64) = (0.025, 0.1);
-/// Clock seconds run between looks at the budget.
-const SLICE: f64 = 30.0;
+const MODEL_BUDGET: (f64, f64) = (0.025, 0.05);
+/// The most clock seconds run between looks at the budget.
+const LONGEST_SLICE: f64 = 32.0;
+/// Real time within which a slice must run for the next to be longer.
+const QUICK: Duration = Duration::from_millis(3);
 /// A longer frame, in seconds, is a stall, which the village sits out.
 const LONGEST_FRAME: f32 = 1.0;
 
@@ -135,13 +137,15 @@ impl Village {
     pub fn run_for(&mut self, seconds: f64, pace: &Pace) -> f64 {
         let budget =
             Duration::from_secs_f64((pace.step / 2.0).clamp(MODEL_BUDGET.0, MODEL_BUDGET.1));
-        let (started, mut left) = (Instant::now(), seconds);
-        while left > 0.0 && (pace.fixed.is_some() || started.elapsed() < budget) {
-            let total = self.fraction + left.min(SLICE);
+        let (started, mut left, mut slice) = (Instant::now(), seconds, 1.0);
+        while left > 0.0 && (pace.fixed.is_some() || self.busy + started.elapsed() < budget) {
+            let (total, slice_started) = (self.fraction + left.min(slice), Instant::now());
             self.fraction = total.fract();
             let until = self.simulation.now() + total as u64;
             self.run.advance_to(until);
-            left = (left - SLICE).max(0.0);
+            left = (left - slice).max(0.0);
+            let growth = if slice_started.elapsed() < QUICK { 2.0 } else { 0.5 };
+            slice = (slice * growth).clamp(1.0, LONGEST_SLICE);
         }
         self.busy += started.elapsed();
         seconds - left

@@ -1,6 +1,7 @@
 //! Changing a village from outside.
 
 use glam::Vec2;
+use itertools::Itertools;
 use ubaid::content::{DAY, HOUR, NeedId, Sex, Tick};
 use ubaid::settlement::QuarterId;
 use ubaid::sim::{
@@ -44,6 +45,18 @@ fn an_emptied_need_takes_over_at_the_next_tick() {
             Some(Goal::Need(need(&simulation, "thirst")))
         );
     }
+}
+
+#[test]
+fn a_crowd_responds_within_a_minute_and_not_in_step() {
+    let mut simulation = at_noon();
+    let thirst = Goal::Need(need(&simulation, "thirst"));
+    change(&mut simulation, Who::Everyone, "thirst", NeedChange::Level(0.0));
+    let events = events_until(&mut simulation, Tick(12 * HOUR + 60));
+    let moved = events.iter().filter(|event| event.what == Happening::Goal(thirst));
+    let at_each_second = moved.counts_by(|event| event.time.0);
+    assert!(at_each_second.values().sum::<usize>() > 80);
+    assert!(at_each_second.values().all(|&count| count < 10), "{at_each_second:?}");
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl Stage<'_> {
                 if let Some(failed) = failed.filter(|_| is_mended) {
                     self.emit(agent.identity, Happening::Method { failed, step: steps[0] });
                 } else if !matches!(goal, Goal::Pastime | Goal::Emotion(_)) {
-                    self.emit(agent.identity, Happening::Plan { goal, steps: steps.clone() });
+                    self.emit(agent.identity, Happening::Plan { goal, steps: steps[..].into() });
                 }
                 match goal {
                     Goal::Need(need) => agent.physis.reservoirs[need.index()].frustrated = false,

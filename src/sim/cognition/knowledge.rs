@@ -16,8 +16,10 @@ const PAINS: f32 = 0.15;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub(in crate::sim) struct Knowledge {
-    /// The shared objects of their quarter that they have not seen or been told of, in order.
-    unknown: Vec<ObjectId>,
+    /// The shared objects of their quarter that they have not seen or been told of: a bit for each,
+    /// counting from the quarter's first object.
+    unknown: Box<[u64]>,
+    first_object: u32,
     /// One level for each skill.
     pub skills: Box<[f32]>,
     /// Objects that have failed them since they last reflected, and that had failed them before that.
@@ -29,7 +31,8 @@ pub(in crate::sim) struct Knowledge {
 impl Knowledge {
     pub fn at_start(rules: &Rules, who: &Identity, here: Waypoint, seed: Seed) -> Self {
         let (scene, settlement) = (&rules.scene, &rules.settlement);
-        let mut unknown = Vec::new();
+        let objects = &settlement.quarters[who.quarter.index()].objects;
+        let mut unknown = vec![0; objects.len().div_ceil(64)];
         if let Some(knowledge) = scene.behaviour.knowledge {
             let home =
                 who.home.house().map_or(here, |house| settlement.hearth(who.quarter, house).via);
@@ -38,11 +41,11 @@ impl Knowledge {
                 shared.sort_by_key(|&(_, anchor)| {
                     settlement.ways(who.quarter).decimetres(home, anchor)
                 });
-                unknown.extend(
-                    shared.iter().skip(knowledge.at_start.into()).map(|&(object, _)| object),
-                );
+                for (object, _) in shared.iter().skip(knowledge.at_start.into()) {
+                    let place = object.index() - objects.start;
+                    unknown[place / 64] |= 1 << (place % 64);
+                }
             }
-            unknown.sort();
         }
         let skills = scene.skills.iter().map(|(id, skill)| {
             Flow::Logistic.bound(
@@ -52,7 +55,8 @@ impl Knowledge {
             )
         });
         Self {
-            unknown,
+            unknown: unknown.into(),
+            first_object: objects.start as u32,
             skills: skills.collect(),
             setbacks: SmallVec::new(),
             wary_of: SmallVec::new(),
@@ -61,7 +65,8 @@ impl Knowledge {
     }
 
     pub fn knows(&self, object: ObjectId) -> bool {
-        self.unknown.binary_search(&object).is_err()
+        let place = object.0.wrapping_sub(self.first_object) as usize;
+        self.unknown.get(place / 64).is_none_or(|word| word >> (place % 64) & 1 == 0)
     }
 
     pub fn learn(&mut self, object: ObjectId) {
@@ -69,7 +74,14 @@ impl Knowledge {
     }
 
     pub fn discover(&mut self, is_seen: impl Fn(ObjectId) -> bool) {
-        self.unknown.retain(|&object| !is_seen(object));
+        for (word, first) in self.unknown.iter_mut().zip((self.first_object..).step_by(64)) {
+            let mut left = *word;
+            while left != 0 {
+                let bit = left.trailing_zeros();
+                left &= left - 1;
+                *word ^= u64::from(is_seen(ObjectId(first + bit))) << bit;
+            }
+        }
     }
 
     /// How long an action takes them.

@@ -1,5 +1,7 @@
 //! PECS's deliberative mode: puts one villager's goal, goods and believed objects to the planner.
 
+use std::cell::Cell;
+
 use rand::RngExt;
 use smallvec::SmallVec;
 
@@ -142,9 +144,16 @@ impl Deliberation<'_, '_, '_> {
         let scene = &self.rules.scene;
         let ways = self.rules.settlement.ways(self.agent.identity.quarter);
         let anchor = |place: Place| question.objects[usize::from(place.0) - 1].1;
+        // A long search asks for the same few journeys thousands of times.
+        let places = question.objects.len() + 1;
+        let known = vec![Cell::new(Cost::MAX); places * places];
         let travel = move |from: Place, to: Place| {
-            let from = if from == Place::START { question.start } else { anchor(from) };
-            scene.walking_seconds(ways.decimetres(from, anchor(to)))
+            let known = &known[usize::from(from.0) * places + usize::from(to.0)];
+            if known.get() == Cost::MAX {
+                let from = if from == Place::START { question.start } else { anchor(from) };
+                known.set(scene.walking_seconds(ways.decimetres(from, anchor(to))));
+            }
+            known.get()
         };
         Problem {
             amount: question.amount,
@@ -261,24 +270,34 @@ impl Deliberation<'_, '_, '_> {
         if actions.is_empty() {
             return;
         }
-        let (scene, agent) = (&self.rules.scene, self.agent);
         question.objects.push((object, self.rules.settlement.object(object).anchor));
         let place = Place(question.objects.len() as u16);
-        question.offers.extend(actions.iter().map(|&id| {
-            let action = &scene.actions[id];
-            let norm = scene.roles[agent.identity.role]
-                .prohibition(id)
-                .and_then(|norm| scene.norms[norm].price());
-            let whim = action.is_trade.then(|| {
-                let mut random = self.rules.random(Chance::Whim, agent.identity.id, self.now);
-                random.advance(id.0.into());
-                random.random_range(0..WHIM)
-            });
-            let plain = agent.knowledge.seconds_for(scene, action, &agent.identity.person.genome)
-                + norm.map_or(0, |price| price.seconds);
-            let extra = self.wariness(object) + whim.unwrap_or(0);
-            Offer { operator: id.0, place, cost: self.coloured(plain, id) + extra }
-        }));
+        let wariness = self.wariness(object);
+        for &id in actions {
+            // Character colours an action alike wherever it is done, and is slow to consult.
+            let earlier = question.offers.iter().find(|offer| offer.operator == id.0);
+            let anywhere = earlier.map_or_else(
+                || self.cost_anywhere(id),
+                |&offer| offer.cost - self.wariness(question.step(offer).object),
+            );
+            question.offers.push(Offer { operator: id.0, place, cost: anywhere + wariness });
+        }
+    }
+
+    fn cost_anywhere(&self, id: ActionId) -> Cost {
+        let (scene, agent) = (&self.rules.scene, self.agent);
+        let action = &scene.actions[id];
+        let norm = scene.roles[agent.identity.role]
+            .prohibition(id)
+            .and_then(|norm| scene.norms[norm].price());
+        let whim = action.is_trade.then(|| {
+            let mut random = self.rules.random(Chance::Whim, agent.identity.id, self.now);
+            random.advance(id.0.into());
+            random.random_range(0..WHIM)
+        });
+        let plain = agent.knowledge.seconds_for(scene, action, &agent.identity.person.genome)
+            + norm.map_or(0, |price| price.seconds);
+        self.coloured(plain, id) + whim.unwrap_or(0)
     }
 
     fn wariness(&self, object: ObjectId) -> Cost {

@@ -42,7 +42,10 @@ impl Stage<'_> {
         if !needs.is_empty() || !knowledge.wary_of.is_empty() {
             self.emit(
                 agent.identity,
-                Happening::Reflection { objects: knowledge.wary_of.to_vec(), needs },
+                Happening::Reflection {
+                    objects: knowledge.wary_of[..].into(),
+                    needs: needs.into(),
+                },
             );
         }
     }

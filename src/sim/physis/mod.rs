@@ -46,7 +46,7 @@ impl Physis {
     }
 
     /// Raises and ends goals, and weighs each need against those that come before it.
-    fn check_marks(&mut self, scene: &Scene, now: Tick) {
+    pub fn check_marks(&mut self, scene: &Scene, now: Tick) {
         for reservoir in &mut self.reservoirs {
             reservoir.check_marks(now - self.since);
         }
