@@ -28,6 +28,7 @@ struct Daylight {
     glow: vec3<f32>,
     latitude: f32,
     fill: vec3<f32>,
+    river_fall: f32,
     bounce: vec3<f32>,
     lamps: array<Lamp, 16>,
 }

@@ -3,7 +3,9 @@
 #import ubaid::scene::{Vertex, daylight, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY}
 
 fn blown(vertex: Vertex) -> vec3<f32> {
-    let place = (mesh_functions::get_world_from_local(vertex.instance) * vec4(vertex.position, 1.0)).xyz;
+    var place = (mesh_functions::get_world_from_local(vertex.instance) * vec4(vertex.position, 1.0)).xyz;
+    // A low river is shown by raising its bed, so that boats are left lying on the mud.
+    place.y = max(place.y, min(place.y + daylight.river_fall, 0.0));
     let phase = daylight.seconds * 1.4 - place.x * 0.35 - place.z * 0.27;
     let gust = sin(phase) + 0.4 * sin(phase * 2.3 + place.y);
     return place + vec3(0.8, -0.15, 0.6) * gust * max(vertex.detail.w, 0.0);

@@ -20,7 +20,7 @@ fn vertex(vertex: Vertex) -> Fragment {
     var out: Fragment;
     out.position = vertex.position;
     out.clip = position_world_to_clip(vertex.position);
-    out.bed = vertex.colour.rg;
+    out.bed = vertex.colour.rg - vec2(daylight.river_fall, 0.0);
     out.shoreward = vertex.normal.xz;
     out.haze = haze_at(vertex.position);
     return out;

@@ -14,6 +14,8 @@ pub struct Incident {
     pub stocks: Vec<(KindId, f32)>,
     /// For which those objects then regrow nothing.
     pub barren_seconds: u32,
+    /// Metres by which the river is drawn lower meanwhile.
+    pub river_falls: f32,
     /// Everyone's levels become these.
     pub levels: Vec<(NeedId, f32)>,
     /// Each object of these kinds has one of its visits now.
@@ -29,6 +31,10 @@ impl Incident {
             news: f.required("news").text(),
             stocks: f.optional("stocks").keyed_among_kept(&names.objects, share),
             barren_seconds: f.optional("barren_days").given().map_or(0, Value::days),
+            river_falls: f
+                .optional("river_falls")
+                .given()
+                .map_or(0.0, |value| value.number(0.0..=2.0)),
             levels: f.optional("levels").keyed_among_kept(&names.needs, share),
         }
     }

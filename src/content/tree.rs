@@ -149,15 +149,17 @@ impl Parser<'_> {
     fn syntax_problem(&self, error: &ron2::error::Error) -> Problem {
         let origin = self.origin(error.span());
         let text = &self.source.text;
-        // An open quote swallows all up to the next one, which may be far away.
-        let mut lines = text[self.start..origin.bytes.end]
-            .split_inclusive('\n')
-            .map(|line| line.split("//").next().unwrap_or(line));
-        if let Some(line) = lines.find(|line| {
-            line.replace("\\\"", "").matches('"').count() % 2 == 1
-                && line.ends_with('\n')
-                && !line.contains(['“', '„'])
-        }) {
+        // An open quote swallows all up to the next one, which may be far away. Text can run over
+        // several lines, though, so only a quote that is left over at the end is at fault.
+        let code = |end| {
+            let lines = text[self.start..end].split_inclusive('\n');
+            lines.map(|line| line.split("//").next().unwrap_or(line))
+        };
+        let is_odd = |line: &&str| line.replace("\\\"", "").matches('"').count() % 2 == 1;
+        let is_one_left = code(text.len()).filter(is_odd).count() % 2 == 1;
+        let mut lines = code(origin.bytes.end).filter(is_odd).filter(|_| is_one_left);
+        if let Some(line) = lines.find(|line| line.ends_with('\n') && !line.contains(['“', '„']))
+        {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             let origin = Origin {
                 bytes: start + line.len() - line.trim_start().len()..start + line.len(),

@@ -12,8 +12,8 @@ use super::population::Roster;
 use super::rules::Rules;
 use super::status::{Belongings, Stores};
 use super::villager::goods;
-use super::{Explanation, Goal, Simulation, Villager, VillagerId};
-use crate::content::{DAY, ItemId, KindId, MINUTE, NeedId, Scene, Tick};
+use super::{Edit, Explanation, Goal, Simulation, Villager, VillagerId};
+use crate::content::{Business, DAY, IncidentId, ItemId, KindId, MINUTE, NeedId, Scene, Tick};
 use crate::settlement::{ObjectId, QuarterId, Settlement};
 
 #[derive(Clone, Copy, Debug)]
@@ -151,6 +151,28 @@ impl Simulation {
         let mut minutes = (self.now().0..self.now().0 + DAY).step_by(MINUTE as usize);
         let night_end = minutes.find(|&time| !is_up(time) && is_up(time + MINUTE));
         night_end.map_or(self.now() + DAY, |time| Tick(time + MINUTE))
+    }
+
+    /// Metres by which events have lowered the river. It rises again in an event's last day.
+    pub fn river_fall(&self) -> f32 {
+        let scene = self.scene();
+        let edits = self.edit_log()[self.first_edit_under_these_rules()..].iter();
+        let edited = edits.filter_map(|(time, edit)| match *edit {
+            Edit::Incident(id) => Some((*time, id)),
+            _ => None,
+        });
+        let scripted =
+            scene.script[..self.common.played].iter().filter_map(|beat| match beat.business {
+                Business::Incident(id) => Some((beat.at, id)),
+                _ => None,
+            });
+        let fall = |(time, id): (Tick, IncidentId)| {
+            let (lasts, metres) =
+                (scene.incidents[id].barren_seconds.into(), scene.incidents[id].river_falls);
+            let left = u64::saturating_sub(lasts, self.now() - time);
+            metres * (left as f32 / lasts.clamp(1, DAY) as f32).min(1.0)
+        };
+        edited.chain(scripted).map(fall).fold(0.0, f32::max)
     }
 
     /// When the visit that an object is having will end.

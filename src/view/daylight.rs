@@ -58,6 +58,8 @@ pub struct Daylight {
     latitude: f32,
     /// From above, in the shade.
     pub(super) fill: Vec3,
+    /// Metres by which the river is low.
+    river_fall: f32,
     /// From the sunlit ground.
     bounce: Vec3,
     pub(super) lamps: [Lamp; MOST_LAMPS],
@@ -133,6 +135,7 @@ fn follow_hour(
         night: ramp(0.0, -0.18, sun.y),
         exposure: 0.62.lerp(1.7, ramp(0.15, -0.2, sun.y)) * 1.0.lerp(2.1, adapted),
         mirrored: daylight.mirrored,
+        river_fall: village.simulation.river_fall(),
         latitude: village.simulation.scene().site.latitude.to_radians(),
         star_turn: ((village.seconds() / DAY_SECONDS).fract() * TAU) as f32,
         ..default()

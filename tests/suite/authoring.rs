@@ -205,6 +205,7 @@ fn the_camp_is_another_society_and_it_thrives() {
 #[test]
 fn check_names_the_cause_of_a_slip_in_typing() {
     checked("name: \"mine,\n// a \"comment\"\npopulation: 4,", &["is not closed", "mine.ron:3:1"]);
+    checked("name: \"two\nlines\",\n# mine", &["a comment starts with //"]);
     checked("name: “mine\",", &["straight quotes"]);
     checked("# mine", &["a comment starts with //"]);
     checked(")\npopulation: 4,", &["already closed"]);

@@ -359,12 +359,3 @@ fn the_totals_agree_with_sampled_levels() {
             < 0.002
     );
 }
-
-#[test]
-fn tiny_villages_run() {
-    for population in 0..=2 {
-        let summary = summary_after(paper(&[&format!("population={population}")]), 3);
-        assert_eq!(summary.population, population);
-        assert!(!summary.to_json().contains("null"));
-    }
-}

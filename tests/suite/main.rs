@@ -21,6 +21,7 @@ mod genetics;
 mod goals;
 mod goods;
 mod institution;
+mod layers;
 mod minds;
 #[cfg(feature = "view")]
 mod people;
@@ -33,6 +34,7 @@ mod site_plans;
 mod site_shape;
 mod site_sweep;
 mod stories;
+mod stress;
 mod support;
 #[cfg(feature = "view")]
 mod things;

@@ -1,15 +1,13 @@
 //! Saving, loading, replaying, undoing and exporting a run.
 
 use std::fs;
+use std::path::Path;
 
-use rand::RngExt;
+use itertools::Itertools;
 use serde_json::Value;
-use ubaid::content::{
-    self, Brief, Crossover, DAY, HOUR, Id, IncidentId, NormId, Relation, Scene, Seed, Tick,
-};
+use ubaid::content::{self, Crossover, DAY, HOUR, Id, Scene, Tick};
 use ubaid::report::{narrate, search};
 use ubaid::run::{Run, files};
-use ubaid::settlement::QuarterId;
 use ubaid::sim::{Breeding, Edit, Happening, NeedChange, Simulation, StockChange, VillagerId, Who};
 
 use crate::support::{Installed, days, load_files, need, run_until, scene, village};
@@ -20,74 +18,8 @@ fn hash_of(ubaid: &Installed, arguments: &str) -> Value {
     summary["state_hash"].clone()
 }
 
-fn save(run: &Run, path: &std::path::Path) {
+fn save(run: &Run, path: &Path) {
     files::replace(path, &|file| run.save(file)).unwrap();
-}
-
-/// Any kind of edit. Some are refused.
-fn any_edit(simulation: &Simulation, random: &mut content::Stream) -> Edit {
-    let scene = simulation.scene();
-    let (roles, share) =
-        (scene.peopled_roles().map(|(id, _)| id).collect::<Vec<_>>(), random.random::<f32>());
-    let mut pick = |count: usize| random.random_range(0..count as u32) as usize;
-    let (role, one) = (roles[pick(roles.len())], VillagerId::new(pick(simulation.headcount())));
-    let kind = scene.objects.id(["field", "flock", "fishing_spot"][pick(3)]).unwrap();
-    let other = VillagerId::new(pick(simulation.headcount()));
-    match pick(15) {
-        14 => Edit::Hold { villager: one, is_held: pick(2) == 0 },
-        13 => Edit::Direct {
-            villager: one,
-            brief: Brief::Action(Id::new(pick(scene.actions.len()))),
-            with: Some(other).filter(|_| pick(2) == 0),
-        },
-        12 | 11 => {
-            let from = simulation.villager(one).unwrap().body(simulation.now().0 as f64).position;
-            Edit::Deed { deed: Id::new(pick(scene.visitor.deeds.len())), villager: one, from }
-        }
-        10 => Edit::Relation {
-            villager: one,
-            other,
-            relation: Relation { attraction: -share, status: share },
-        },
-        9 => {
-            let ready = &scene.genetics.temperaments.ready_made;
-            Edit::Personality {
-                villager: one,
-                personality: ready[Id::new(pick(ready.len()))].clone(),
-            }
-        }
-        0 => Edit::Stock {
-            kind,
-            change: [StockChange::Level(share), StockChange::Regrowth(90.0 * share)][pick(2)],
-        },
-        1 | 2 => {
-            Edit::Norm { norm: NormId::new(pick(scene.norms.len())), is_in_force: pick(2) == 0 }
-        }
-        3 => Edit::Incident(IncidentId::new(pick(scene.incidents.len()))),
-        4 => Edit::Arrival { quarter: QuarterId(0), role, count: 1, personality: None },
-        5 => Edit::Birth {
-            parents: [one, VillagerId::new(pick(simulation.headcount()))],
-            number: 0,
-            personality: None,
-        },
-        6 => {
-            let mut breeding = Breeding::of(&scene.genetics);
-            breeding.set_gene(
-                &scene.genetics,
-                Id::new(pick(2)),
-                Id::new(pick(scene.genetics.genes.len())),
-                share,
-            );
-            Edit::Breed(breeding)
-        }
-        _ => {
-            let make =
-                [NeedChange::Level, NeedChange::Drain, NeedChange::Critical, NeedChange::Satisfied]
-                    [pick(4)];
-            let who = [Who::Everyone, Who::Role(role), Who::Villager(one)][pick(3)];
-            Edit::Need { who, need: Id::new(pick(scene.needs.len())), change: make(share) }
-        }
-    }
 }
 
 #[test]
@@ -107,30 +39,39 @@ fn a_run_saved_and_continued_in_a_new_process_equals_an_unbroken_one() {
     assert_eq!(hash_of(&ubaid, "mid_trade.ubaid --day 3 --days 0"), hash_of(&ubaid, "--days 2"));
 }
 
+/// Its figures are of the release that saved it. The file is never made again.
 #[test]
-fn random_edits_and_saves_replay_to_the_same_hash() {
-    let (ubaid, mut random) = (Installed::new(), Seed(6).stream());
-    let (mut run, path) = (Run::from(village(&["population=60"])), ubaid.path("visit.ubaid"));
-    for turn in 0..150 {
-        run.advance_to(
-            run.simulation.now() + random.random_range(0..3) * random.random_range(0..HOUR / 2),
-        );
-        let (edit, before) = (any_edit(&run.simulation, &mut random), run.simulation.state_hash());
-        if run.edit(edit).is_err() {
-            assert_eq!(run.simulation.state_hash(), before);
-        }
-        // Straight after an edit, when most is in flight.
-        if turn % 10 == 9 {
-            save(&run, &path);
-            run = Run::load(&path).unwrap();
-        }
-    }
-    assert!(run.simulation.edit_log().len() > 100 && run.simulation.headcount() > 60);
-    run.advance_to(run.simulation.now() + DAY);
-    assert_eq!(
-        hash_of(&ubaid, "visit.ubaid --replay --days 1"),
-        run.simulation.state_hash().to_string()
+fn a_save_of_format_1_opens_whole_and_goes_on() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1.ubaid");
+    let mut run = Run::load(&path).unwrap();
+    let expected = fs::read_to_string(path.with_extension("txt")).unwrap();
+    assert_eq!(inventory(&run).lines().collect::<Vec<_>>(), expected.lines().collect::<Vec<_>>());
+    let alive = run.simulation.population();
+    run.advance_to(run.simulation.now() + 3 * DAY);
+    assert_eq!(run.simulation.population(), alive);
+}
+
+/// What a person would miss if it were lost, by name.
+fn inventory(run: &Run) -> String {
+    let (village, scene) = (&run.simulation, run.simulation.scene());
+    let (edits, news) = (village.edit_log().len(), run.chronicle.news().count());
+    let mut lines = vec![format!("{}: {edits} edits, {news} news", village.now())];
+    lines.extend(
+        scene.items.names().zip(village.goods()).map(|(item, count)| format!("{item} {count}")),
     );
+    for one in village.villagers() {
+        let traits = one.personality().traits.iter().map(|&id| scene.traits.name(id)).join(" ");
+        let steps = one.plan().1.iter().map(|step| scene.actions.name(step.action)).join(" ");
+        let (role, diary) = (scene.roles.name(one.role()), run.chronicle.diary(one.id()).count());
+        let point = one.body(village.now().0 as f64).position.point;
+        let hunger = one.level(need(village, "hunger"));
+        lines.push(format!(
+            "{}, {role}, {}; {traits}; at {point:.1}; hunger {hunger:.2}; {diary} entries; to {steps}.",
+            one.name(),
+            one.age()
+        ));
+    }
+    lines.join("\n")
 }
 
 #[test]
