@@ -4,6 +4,7 @@
 
 use ubaid::planner::{Counter, Domain, Offer, Operator, Place, Problem};
 
+const THINGS: [&str; 4] = ["ore", "charcoal", "hammer", "sword"];
 const PLACES: [&str; 4] = ["home", "the mine", "the wood", "the forge"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -50,7 +51,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     );
                 }
             }
-            Err(why) => println!("With none: {why}"),
+            Err(why) => {
+                println!("With none: {why}");
+                for shortage in domain.shortages(&problem) {
+                    println!("  there is no {}", THINGS[usize::from(shortage.counter.0)]);
+                }
+            }
         }
     }
     Ok(())

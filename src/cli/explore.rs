@@ -55,7 +55,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     tell!("Opening {}…", args.scene.scene);
     let mut rehearsal = args.drawing.rehearse(&args.scene)?;
     let is_led = rehearsal.lead().is_some();
-    let is_welcomed = args.drawing.view.is_none() && rehearsal.is_untimed() && !is_led;
+    let is_welcomed = args.drawing.view.is_none()
+        && args.scene.day.is_none()
+        && rehearsal.is_untimed()
+        && !is_led;
     let name = args.tour.as_deref().or(args.kiosk.then_some("overview"));
     let name = name.or(is_welcomed.then_some("welcome"));
     let tour = name.map(|name| Tour::load(name, &rehearsal.run.simulation)).transpose();

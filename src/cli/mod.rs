@@ -5,6 +5,7 @@ mod bench;
 mod check;
 #[cfg(feature = "view")]
 mod drawing;
+mod evidence;
 mod explain;
 #[cfg(feature = "view")]
 mod explore;
@@ -52,10 +53,12 @@ enum Command {
     Explain(explain::Args),
     /// Run every combination of some values and seeds, and report the means
     Sweep(sweep::Args),
-    /// Write an editable copy of a scene, with its rule files
+    /// Write an editable copy of a scene with its rule files, or of a tour
     New(new::Args),
     /// List every mistake in a scene, and whatever could never work
     Check(check::Args),
+    /// Say how well the archaeology supports each building, object and role
+    Evidence(evidence::Args),
     /// Draw one still picture
     #[cfg(feature = "view")]
     Shot(shot::Args),
@@ -78,6 +81,7 @@ impl Cli {
             Some(Command::Sweep(args)) => sweep::run(args),
             Some(Command::New(args)) => new::run(args),
             Some(Command::Check(args)) => check::run(args),
+            Some(Command::Evidence(args)) => evidence::run(args),
             #[cfg(feature = "view")]
             Some(Command::Explore(args)) => explore::run(args),
             #[cfg(feature = "view")]

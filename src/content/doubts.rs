@@ -3,6 +3,8 @@
 //! It starts from empty hands and stores, keeps to the norms, counts on no charity, and ignores
 //! time, distance and stock.
 
+use itertools::Itertools;
+
 use super::actions::{Action, StoreKind};
 use super::objects::Placement;
 use super::protocols::Phase;
@@ -137,7 +139,26 @@ impl<'a> Reach<'a> {
                 !self.stored.iter().any(is_put_by)
             })
         });
-        missing.map(|item| format!("needs `{}`, which it cannot get", scene.items.name(item)))
+        let missing =
+            missing.map(|item| format!("needs `{}`, which it cannot get", scene.items.name(item)));
+        missing.or_else(|| (action.room_change(scene) < 0).then(|| self.lack_of_room(role))?)
+    }
+
+    fn lack_of_room(&self, role: RoleId) -> Option<String> {
+        let scene = self.scene;
+        let containers =
+            || scene.items.iter().filter(|(_, item)| item.room() > 0).map(|(id, _)| id);
+        let is_shelved = |&(by, store, item): &(RoleId, StoreKind, ItemId)| {
+            store == StoreKind::Own
+                && (by == role || is_shared(scene, role, store))
+                && containers().contains(&item)
+        };
+        (!self.stored.iter().any(is_shelved)).then(|| {
+            format!(
+                "needs room in the store, and it cannot put there any {}",
+                listed(containers().map(|id| scene.items.name(id)))
+            )
+        })
     }
 
     fn obstacle(&self, role: RoleId, id: ActionId) -> Option<String> {
@@ -234,13 +255,32 @@ impl<'a> Reach<'a> {
 
     fn unreached_object(&self, id: KindId) -> Option<Doubt> {
         let name = self.scene.objects.name(id);
-        let why = if self.is_placed(id) {
-            "a venue shuts out every role"
-        } else {
-            "none is `placed` anywhere"
+        let building = self.scene.objects[id].placed.iter().find_map(|place| match *place {
+            Placement::Inside { building, .. } | Placement::Forecourt { building, .. } => {
+                Some(building)
+            }
+            _ => None,
+        });
+        let why = match building.map(|building| self.scene.site.buildings.name(building)) {
+            _ if self.is_placed(id) => "a venue shuts out every role".into(),
+            Some(building) => format!(
+                "it stands in a `{building}`, and the site has none; add one, or put a `{name}` elsewhere"
+            ),
+            None => "none is `placed` anywhere".into(),
         };
         (!self.roles.iter().any(|&role| self.is_open(id, role)))
             .then(|| doubt("objects", name, format!("nobody can reach `{name}`: {why}")))
+    }
+
+    fn empty_role(&self, id: RoleId) -> Option<Doubt> {
+        let (scene, name) = (self.scene, self.scene.roles.name(id));
+        let is_taken =
+            |&action: &ActionId| self.roles.iter().any(|&role| scene.roles[role].can(action));
+        let own = scene.roles[id].may.iter().copied().filter(|action| !is_taken(action));
+        let own = listed(own.map(|action| scene.actions.name(action)));
+        (!own.is_empty()).then(|| {
+            doubt("roles", name, format!("there is no `{name}`, so nobody may take {own}"))
+        })
     }
 
     fn untaken_action(&self, id: ActionId) -> Option<Doubt> {
@@ -253,7 +293,8 @@ impl<'a> Reach<'a> {
             "it must be in the `may` of a role that has a `share` above 0".into(),
             |norm| format!("the norm `{}` forbids it", scene.norms.name(norm)),
         );
-        let is_taken = is_gesture || self.roles.iter().any(|&role| scene.roles[role].can(id));
+        // A role with no people has a warning of its own.
+        let is_taken = is_gesture || scene.peopled_roles().any(|(_, role)| role.can(id));
         (!is_taken).then(|| {
             doubt(
                 if scene.actions[id].is_trade { "trades" } else { "actions" },
@@ -273,7 +314,8 @@ pub(super) fn doubts(scene: &Scene) -> Vec<Doubt> {
     let reach = Reach::of(scene);
     let needs =
         reach.roles.iter().flat_map(|&role| scene.needs.ids().map(move |need| (role, need)));
-    (scene.objects.ids().filter_map(|id| reach.unreached_object(id)))
+    (scene.peopled_roles().filter_map(|(id, _)| reach.empty_role(id)))
+        .chain(scene.objects.ids().filter_map(|id| reach.unreached_object(id)))
         .chain(scene.actions.ids().filter_map(|id| reach.untaken_action(id)))
         .chain(scene.items.ids().filter_map(|id| reach.unmade_item(id)))
         .chain(needs.filter_map(|(role, need)| reach.unmet_need(role, need)))

@@ -99,6 +99,15 @@ pub fn files_of(scene: &str) -> Vec<PathBuf> {
     assembly.sought
 }
 
+/// Whether a file has this among its outermost fields.
+pub fn has_field(file: &str, field: &str) -> bool {
+    let node =
+        read_source(Path::new(file)).ok().and_then(|source| Node::parse(source.into(), 0).ok());
+    node.is_some_and(
+        |node| matches!(node.shape, Shape::Record { entries, .. } if entries.contains_key(field)),
+    )
+}
+
 struct SceneFile {
     /// The same for every way of naming one file.
     identity: PathBuf,
@@ -140,6 +149,14 @@ impl SceneFile {
 pub(super) fn read_source(path: &Path) -> Result<Source, String> {
     let unreadable =
         |cause: &dyn std::fmt::Display| format!("cannot read {}: {cause}", path.display());
+    // Notepad adds this to a name, and Windows then hides it.
+    let as_text = path.with_added_extension("txt");
+    if !path.exists() && as_text.is_file() {
+        return Err(unreadable(&format_args!(
+            "it was saved as {}; give that name, or rename it",
+            as_text.display()
+        )));
+    }
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -151,7 +168,9 @@ pub(super) fn read_source(path: &Path) -> Result<Source, String> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
     if damaged {
         let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").split('\n').count();
-        return Err(unreadable(&format_args!("line {line} is not UTF-8; save the file as UTF-8")));
+        return Err(unreadable(&format_args!(
+            "line {line} is not UTF-8; save the file as UTF-8 (in Notepad: Save As, then Encoding)"
+        )));
     }
     Ok(Source::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")))
 }

@@ -91,8 +91,9 @@ impl Founder {
         for &(link, rule) in links.iter().filter(|_| is_sound) {
             let [own, followed] = [link.gene, link.follows].map(GeneId::index);
             if !link.allows(values[own], values[followed]) {
+                let [low, high] = link.range(&genes[link.gene], values[followed]);
                 written[own].or_newer(written[followed]).or_newer(rule).reject(format!(
-                    "{name} breaks the link at {}: `{}` is {}, which is not within {:?} of `{}`, {}",
+                    "{name} breaks the link at {}: `{}` is {}, which is not within {:?} of `{}`, {}; give it a value from {low:.2} to {high:.2}",
                     rule.location(),
                     genes.name(link.gene),
                     values[own],

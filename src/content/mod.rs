@@ -59,7 +59,7 @@ pub use diagnostics::SceneError;
 pub(crate) use diagnostics::unknown;
 pub use dimensions::{Dimension, Dimensions, MARKED, Scale, Words};
 pub use evidence::{Evidence, Grade};
-pub use files::{MAX_FILE_BYTES, Override, built_in_scenes, files_of};
+pub use files::{MAX_FILE_BYTES, Override, built_in_scenes, files_of, has_field};
 pub use forms::{Fading, Flow, MotiveCurve};
 pub use founders::{Founder, Sex};
 pub use games::{Game, MOST_CELLS};

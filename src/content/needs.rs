@@ -33,6 +33,8 @@ pub struct Need {
     pub cues: Vec<(CueId, f32)>,
     /// Needs that silence this one while they are raised.
     pub waits_for: Vec<NeedId>,
+    /// Likewise, but only while they are empty.
+    pub forgotten_without: Vec<NeedId>,
     /// The most that one plan sets out to refill.
     pub instalment: f32,
     /// Days at level 0 that kill.
@@ -68,6 +70,7 @@ impl Need {
             lack: f.optional("lack").text(),
             flow: Flow::read(f.optional("flow")),
             waits_for: f.optional("waits_for").ids(&names.needs),
+            forgotten_without: f.optional("forgotten_without").kept_ids(&names.needs),
             instalment: f.optional("instalment").number_or(1.0, 0.01..=1.0),
             fatal_after_days: f
                 .optional("fatal_after_days")

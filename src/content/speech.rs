@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reader::{Fields, Value};
 use super::scene::Vocabulary;
-use super::table::{ActionId, AnswerId, EmotionId, TraitId};
+use super::table::{ActionId, AnswerId, EmotionId, RoleId, TraitId};
 
 /// Ways to say one thing, in which `{other}` stands for whom it is said to, `{deed}` for what the
 /// speaker is about, and `{pretence}` for something that they are not.
@@ -15,6 +15,8 @@ pub struct Speech {
     pub doing: Vec<(ActionId, Lines)>,
     /// What those with a trait say during an action instead.
     pub by_trait: Vec<(TraitId, Vec<(ActionId, Lines)>)>,
+    /// Likewise for a role, which comes before any trait.
+    pub by_role: Vec<(RoleId, Vec<(ActionId, Lines)>)>,
     pub trading: Lines,
     pub answering: Vec<(AnswerId, Lines)>,
     pub feeling: Vec<(EmotionId, Lines)>,
@@ -31,6 +33,7 @@ impl Speech {
         Self {
             doing: by_action(f.optional("doing")),
             by_trait: f.optional("by_trait").keyed_among_kept(&names.traits, by_action),
+            by_role: f.optional("by_role").keyed_among_kept(&names.roles, by_action),
             relief: f.optional("relief").keyed_among_kept(&names.emotions, lines),
             trading: lines(f.optional("trading")),
             answering: f.optional("answering").keyed_among_kept(&names.answers, lines),

@@ -179,6 +179,8 @@ impl Parser<'_> {
             "; write decimals with a point, not a comma"
         } else if self.start > 0 && !text[self.start..].contains(['"', '(', '[', '{']) {
             "; text needs quotes, as in --set 'name=\"lean year\"'"
+        } else if before.ends_with('"') && after.starts_with(char::is_alphanumeric) {
+            "; a quote inside text is written \\\""
         } else if after.starts_with('#') {
             "; a comment starts with //"
         } else if self.start == 0

@@ -6,7 +6,7 @@ use super::{
     Desk, theme,
     widgets::{button, button_if, toggle},
 };
-use crate::report::{describe_edit, spoken};
+use crate::report::{capitalised, describe_edit, spoken};
 
 /// The last is a day in under three seconds, at the usual compression.
 const SPEEDS: [f32; 6] = [1.0, 4.0, 16.0, 64.0, 256.0, 4096.0];
@@ -73,17 +73,21 @@ pub fn show(context: &egui::Context, desk: &mut Desk) -> Rect {
     })
 }
 
-/// Counts those of this quarter who have run out of something that they cannot live without.
+/// Names any lasting event, and counts those of this quarter who have run out of something that they cannot live without.
 fn show_distress(ui: &mut egui::Ui, desk: &Desk) {
     let simulation = &desk.village.simulation;
+    let mut warn = |words: String| ui.label(egui::RichText::new(words).small().color(theme::EMBER));
+    for (id, left) in simulation.incidents_under_way() {
+        let name = capitalised(&spoken(simulation.scene().incidents.name(id)));
+        warn(format!("{name}, until {}", simulation.now() + left));
+    }
     for (need, rules) in simulation.scene().needs.iter() {
         let Some(days) = rules.fatal_after_days else { continue };
         let living = simulation.residents(desk.quarter()).filter(|one| one.is_alive());
         let count = living.filter(|one| one.level(need) == 0.0).count();
         if count > 0 {
             let name = spoken(simulation.scene().needs.name(need));
-            let words = format!("{count} in dire {name}; {days} unbroken days kill");
-            ui.label(egui::RichText::new(words).small().color(theme::EMBER));
+            warn(format!("{count} with {name} empty. After {days} days of that, they die."));
         }
     }
 }

@@ -38,6 +38,7 @@ pub fn list(ui: &mut Ui, desk: &mut Desk, most: usize) {
         let words =
             RichText::new(words).small().color(if is_grave { theme::OCHRE } else { theme::BUFF });
         if mark("news", link(ui, words)).clicked() {
+            desk.state.is_map_open = false;
             go_to(desk, &story);
         }
     }

@@ -52,7 +52,11 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
             ui.vertical(|ui| {
                 ui.set_width(ui.available_width() - 30.0);
                 ui.label(words);
-                if !is_prompt && desk.village.can_redo() && button(ui, "Redo", "Ctrl+Y") {
+                if !is_prompt
+                    && desk.notice.offers_redo
+                    && desk.village.can_redo()
+                    && button(ui, "Redo", "Ctrl+Y")
+                {
                     desk.village.redo(&mut desk.notice);
                 }
             });

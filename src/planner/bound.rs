@@ -84,7 +84,7 @@ impl<'a> Bound<'a> {
                     Some(uses) => {
                         supply.limited = supply
                             .limited
-                            .saturating_add(i32::from(uses) * i32::from(rule.changes[output]));
+                            .saturating_add(uses.saturating_mul(rule.changes[output]));
                     }
                     None => supply.unlimited.push(index as u16),
                 }
@@ -103,13 +103,13 @@ impl<'a> Bound<'a> {
         at: Option<Place>,
         travel: &impl Fn(Place, Place) -> Cost,
     ) -> Option<Cost> {
-        let mut demand = required.map(i32::from);
+        let mut demand = *required;
         // A tool is not used up, so one serves every use.
         let mut tools = [0; MAX_COUNTERS];
         let mut work: Cost = 0;
         let mut journey = at.map_or(0, |at| travel(Place::START, at));
         for (counter, supply) in self.supplies.iter().enumerate() {
-            let short = demand[counter].max(tools[counter]) - i32::from(self.start[counter]);
+            let short = demand[counter].max(tools[counter]) - self.start[counter];
             if short <= 0 {
                 continue;
             }
@@ -128,10 +128,10 @@ impl<'a> Bound<'a> {
                     let Means { rule, least_cost, .. } = &self.means[usize::from(only)];
                     let uses = short.unsigned_abs().div_ceil(rule.changes[counter] as u32);
                     for input in bits(rule.needed) {
-                        let used_up = i32::from(-rule.changes[input]).max(0);
+                        let used_up = (-rule.changes[input]).max(0);
                         demand[input] =
                             demand[input].saturating_add(used_up.saturating_mul(uses as i32));
-                        tools[input] = tools[input].max(rule.needs[input].into());
+                        tools[input] = tools[input].max(rule.needs[input]);
                     }
                     least_cost.saturating_mul(uses)
                 }

@@ -6,9 +6,7 @@ use super::{Counter, Operator};
 pub const MAX_COUNTERS: usize = 32;
 
 /// One count for each counter of a domain, in the domain's order.
-pub(super) type Counts = [i16; MAX_COUNTERS];
-/// Larger counts are cut to this, so that adding two never overflows.
-pub(super) const MAX_COUNT: i16 = i16::MAX / 2;
+pub(super) type Counts = [i32; MAX_COUNTERS];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0} different things bear on one goal, and the limit is {MAX_COUNTERS}")]
@@ -103,10 +101,9 @@ impl Domain {
         let pack = |operator: &Operator| {
             let mut rule =
                 Rule { needs: Counts::default(), changes: Counts::default(), needed: 0, raised: 0 };
-            let cut = |count: i32| count.clamp((-MAX_COUNT).into(), MAX_COUNT.into()) as i16;
             for (index, &counter) in counters.iter().enumerate() {
-                rule.needs[index] = cut(operator.need(counter));
-                rule.changes[index] = cut(operator.change(counter));
+                rule.needs[index] = operator.need(counter);
+                rule.changes[index] = operator.change(counter);
                 rule.needed |= u32::from(rule.needs[index] > 0) << index;
                 rule.raised |= u32::from(rule.changes[index] > 0) << index;
             }
@@ -116,6 +113,15 @@ impl Domain {
         Ok(Self { rules: operators.iter().map(pack).collect(), counters, raises_goal })
     }
 
+    pub(super) fn counts(&self, count: &dyn Fn(Counter) -> u16) -> Counts {
+        let mut counts = Counts::default();
+        counts
+            .iter_mut()
+            .zip(&self.counters)
+            .for_each(|(one, &counter)| *one = count(counter).into());
+        counts
+    }
+
     /// Whether an operator can ever help towards the goal.
     pub fn uses(&self, operator: u16) -> bool {
         self.rule(operator).is_some()
@@ -123,7 +129,8 @@ impl Domain {
 
     #[inline]
     pub(super) fn raises_goal(&self, operator: u16) -> bool {
-        self.raises_goal.get(usize::from(operator)) == Some(&true)
+        let known = self.raises_goal.get(usize::from(operator));
+        *known.unwrap_or_else(|| panic!("operator {operator} is on offer, but not in the domain"))
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 //!
 //! A world is a set of counters. An [`Operator`] needs some counts and changes some. It is on
 //! [`Offer`] at places, and going between places costs too. [`Domain::plan`] finds the cheapest
-//! sequence that brings the goal counter up to an amount.
+//! sequence that brings the goal counter up to an amount. For several goals at once, add an operator
+//! that needs them all and raises a counter of its own, and offer it where the plan should end.
 //!
 //! ```
 //! use ubaid::planner::{Counter, Domain, Offer, Operator, Place, Problem};
@@ -31,6 +32,7 @@ mod bound;
 mod domain;
 mod pddl;
 mod search;
+mod shortage;
 mod task;
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +40,7 @@ use smallvec::SmallVec;
 
 pub use domain::{Domain, MAX_COUNTERS, TooManyCounters};
 pub use pddl::{Pddl, PddlNames};
+pub use shortage::Shortage;
 pub use task::Task;
 
 pub type Cost = u32;
@@ -78,7 +81,7 @@ pub struct Problem<'a, T> {
     pub start: &'a dyn Fn(Counter) -> u16,
     pub offers: &'a [Offer],
     /// The cost of going from one place to another. For the plan to be the cheapest, no detour
-    /// may cost less than going straight.
+    /// may cost less than going straight. `Cost::MAX` means that there is no way.
     pub travel: T,
     /// The most states to expand.
     pub budget: u32,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bound::Bound;
-use super::domain::{Counts, Domain, MAX_COUNT, bits};
+use super::domain::{Counts, Domain, bits};
 use super::{Cost, NoPlan, Offer, Place, Plan, Problem};
 
 struct Node {
@@ -36,7 +36,10 @@ thread_local! {
 }
 
 impl Domain {
-    /// The cheapest plan, or the reason that there is none.
+    /// The cheapest plan. If that is impossible, [`Self::shortages`] says why.
+    ///
+    /// # Panics
+    /// If an offer's operator is not in the list that the domain was made from.
     pub fn plan(&self, problem: &Problem<impl Fn(Place, Place) -> Cost>) -> Result<Plan, NoPlan> {
         match self.at_a_glance(problem) {
             Some(Ok((step, cost))) => {
@@ -57,7 +60,7 @@ impl Domain {
         let short = i32::from(problem.amount) - had(0);
         let (mut best, mut least, mut is_tied) = (None, Cost::MAX, false);
         for offer in problem.offers {
-            if offer.cost > least || !self.raises_goal(offer.operator) {
+            if !self.raises_goal(offer.operator) || offer.cost > least {
                 continue;
             }
             let cost = offer.cost.saturating_add((problem.travel)(Place::START, offer.place));
@@ -69,8 +72,8 @@ impl Domain {
             return (short > 0).then_some(Err(NoPlan::Impossible));
         };
         let rule = self.rule(offer.operator)?;
-        let is_enough = (1..=i32::from(rule.changes[0])).contains(&short)
-            && bits(rule.needed).all(|at| had(at) >= rule.needs[at].into());
+        let is_enough = (1..=rule.changes[0]).contains(&short)
+            && bits(rule.needed).all(|at| had(at) >= rule.needs[at]);
         (is_enough && !is_tied && problem.budget > 0).then_some(Ok((offer, least)))
     }
 
@@ -94,16 +97,12 @@ impl Workspace {
         domain: &Domain,
         problem: &Problem<impl Fn(Place, Place) -> Cost>,
     ) -> Result<Plan, NoPlan> {
-        let cut = |count: u16| count.min(MAX_COUNT as u16) as i16;
-        let mut start = Counts::default();
-        for (count, &counter) in start.iter_mut().zip(&domain.counters) {
-            *count = cut((problem.start)(counter));
-        }
+        let start = domain.counts(problem.start);
         let travel = &problem.travel;
         let bound = Bound::new(domain, start, problem.offers, travel);
 
         let mut goal = Counts::default();
-        goal[0] = cut(problem.amount);
+        goal[0] = problem.amount.into();
         let least = bound.least_cost(&goal, None, travel).ok_or(NoPlan::Impossible)?;
         self.nodes.push(Node { required: goal, onward: None, cost: 0, superseded: false });
         self.open.push(Reverse((least, least, 0)));
@@ -111,10 +110,12 @@ impl Workspace {
         let mut expanded = 0;
         while let Some(Reverse((total, _, index))) = self.open.pop() {
             let Node { required, onward, cost, superseded } = self.nodes[index as usize];
-            if superseded {
+            if total == Cost::MAX {
+                break;
+            } else if superseded {
                 continue;
             }
-            if required.iter().zip(start).fold(true, |met, (&wanted, had)| met & (wanted <= had)) {
+            if required.iter().zip(&start).fold(true, |met, (wanted, had)| met & (wanted <= had)) {
                 let chain =
                     std::iter::successors(onward, |&(_, next)| self.nodes[next as usize].onward);
                 return Ok(Plan { steps: chain.map(|(step, _)| step).collect(), cost: total });

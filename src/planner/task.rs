@@ -23,6 +23,7 @@ impl Domain {
         let operator = |number| {
             let Some(rule) = self.rule(number) else { return Operator::default() };
             let changes = (0..).map(Counter).zip(rule.changes).filter(|&(_, change)| change != 0);
+            let changes = changes.map(|(counter, change)| (counter, change as i16));
             let needs = bits(rule.needed).map(|at| (Counter(at as u16), rule.needs[at] as u16));
             Operator { needs: needs.collect(), changes: changes.collect() }
         };

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::wording::{name_object, spoken};
@@ -189,6 +191,13 @@ impl Narrator<'_> {
             }
             Obstacle::NeedsInvitation => "it takes an invitation from someone else".into(),
             Obstacle::NoPartner => "there is nobody to do it with at present".into(),
+            Obstacle::NobodyMay(part) => {
+                let roles = scene.peopled_roles().filter(|(_, role)| role.can(part));
+                match roles.map(|(id, _)| spoken(scene.roles.name(id))).join(" or ") {
+                    roles if roles.is_empty() => "no role may take the other part".into(),
+                    roles => format!("no {roles} lives here to do it with"),
+                }
+            }
             Obstacle::NoRoute(kind) => {
                 format!("there is no route from here to any {}", spoken(scene.objects.name(kind)))
             }
@@ -296,9 +305,18 @@ impl Reasons {
     /// The answers to "why not?", in the same form.
     pub fn why_not_lines(&self) -> Vec<(usize, String)> {
         fn add(lines: &mut Vec<(usize, String)>, refused: &[Refused], depth: usize) {
-            for Refused { label, reason, because, .. } in refused {
-                lines.push((depth, format!("Not \"{label}\": {reason}.")));
-                add(lines, because, depth + 1);
+            // Several ways often fail alike, as do all those of other roles, and they share a line.
+            let mut alike = IndexMap::<_, Vec<_>>::new();
+            for (place, one) in refused.iter().enumerate() {
+                let apart = (!one.because.is_empty()).then_some(place);
+                alike.entry((&one.reason, apart)).or_default().push(one);
+            }
+            alike.sort_by_key(|_, ways| ways.len());
+            for ((reason, _), ways) in alike {
+                let labels =
+                    ways.iter().map(|way| format!("\"{}\"", way.label)).unique().join(", ");
+                lines.push((depth, format!("Not {labels}: {reason}.")));
+                add(lines, &ways[0].because, depth + 1);
             }
         }
         let mut lines = self.passed_over.iter().map(|line| (0, line.clone())).collect();

@@ -97,7 +97,16 @@ pub fn narrate(simulation: &Simulation, one: Villager) -> String {
     };
     let Some(step) = one.plan().1.first() else { return why };
     let is_host = !matches!(one.goal(), Some(Goal::Meeting(_)));
-    let deed = scene.actions[step.action].told(partner.filter(|_| is_host));
+    let action = &scene.actions[step.action];
+    // A guest's host has just been named.
+    let them = partner.and(Some("them")).filter(|_| !action.label_with.is_empty());
+    let deed = action.told(if is_host { partner } else { them });
+    // Work is often only a means to a trade or a meal with others, and makes no sense without it.
+    let mut later = one.plan().1[1..].iter().map(|step| &scene.actions[step.action]);
+    let deed = match later.find(|later| later.with.is_some()).filter(|_| action.with.is_none()) {
+        Some(later) => format!("{deed}, and later to {}", later.label),
+        None => deed,
+    };
     match doing {
         Doing::Walking { .. } => format!("{why}, so is on the way to {deed}"),
         Doing::Standing if partner.is_some() => format!("{why}, so is waiting to {deed}"),
@@ -156,7 +165,7 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Emotion { emotion, target, cause } => {
             let (emotion, cause) =
                 (spoken(scene.emotions.name(emotion)), spoken(scene.facts.name(cause)));
-            format!("felt {emotion}{}, at the {cause}", toward(target))
+            format!("felt {emotion}{} ({cause})", toward(target))
         }
         Happening::Violation { norm: id, action: Some(_) } => {
             format!("broke the norm of {}", norm(id))

@@ -62,3 +62,8 @@ pub fn list_goods(scene: &Scene, goods: impl Iterator<Item = (ItemId, u32)>) -> 
         goods.map(|(item, count)| format!("{} ×{count}", spoken(scene.items.name(item)))).collect();
     if named.is_empty() { "nothing".into() } else { named.join(", ") }
 }
+
+/// "1 key", or "2 keys".
+pub fn counted(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+}

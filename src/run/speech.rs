@@ -91,7 +91,9 @@ impl Run {
         }
         let own =
             speech.by_trait.iter().filter(|entry| one.personality().traits.contains(&entry.0));
-        let tables = own.map(|entry| &entry.1).chain([&speech.doing]);
+        let of_role = speech.by_role.iter().filter(|entry| entry.0 == one.role());
+        let tables =
+            of_role.map(|entry| &entry.1).chain(own.map(|entry| &entry.1)).chain([&speech.doing]);
         let mut lines = tables.filter_map(|table| lines_for(table, action));
         let lines = lines.next().or(scene.actions[action].is_trade.then_some(&speech.trading))?;
         Some((lines, one.partner(), since.0 + beat / TURNS))

@@ -7,29 +7,42 @@ use super::furnishing::{Furnisher, standing_places};
 use super::geometry::bearing;
 use super::land::{Land, Mound};
 use super::navigation::CutOff;
+use super::plan::site_seed;
 use super::slots::half_footprint;
 use super::terrain::BANK_WIDTH;
 use super::{Building, BuildingId, Object, Rect, SiteError, Surface, Terrain};
-use crate::content::{KindId, Planned, Scene, Seed, SitePlan};
+use crate::content::{KindId, Planned, Scene, SitePlan};
 
 /// The depth of ground before a door or the first stair that must be left free.
 const DOORSTEP: f32 = 1.2;
 
-/// The plan's one quarter.
-pub(super) fn lay_out(
-    scene: &Scene,
-    plan: &SitePlan,
-    seed: Seed,
-) -> Result<(Terrain, Vec<Mound>), SiteError> {
-    let site = &scene.site;
-    let mut terrain = Terrain::drawn(seed.named("terrain"), &plan.river);
-    let mut buildings: Vec<_> = (plan.buildings.iter())
-        .map(|(planned, size)| {
+/// A plan as it is written, whether or not it could be built.
+pub struct Draft {
+    pub terrain: Terrain,
+    /// In the plan's order, as are the objects' footprints.
+    pub buildings: Vec<Building>,
+    pub objects: Vec<Rect>,
+}
+
+impl Draft {
+    pub fn new(scene: &Scene, plan: &SitePlan) -> Self {
+        let buildings = plan.buildings.iter().map(|(planned, size)| {
             let axis = bearing(planned.facing).perp();
             let outline = Rect { centre: planned.at, half: *size / 2.0, axis };
-            Building::new(planned.kind, site.buildings[planned.kind].form, outline)
-        })
-        .collect();
+            Building::new(planned.kind, scene.site.buildings[planned.kind].form, outline)
+        });
+        Self {
+            terrain: Terrain::drawn(site_seed(scene).named("terrain"), &plan.river),
+            buildings: buildings.collect(),
+            objects: plan.objects.iter().map(|one| footprint(scene, one)).collect(),
+        }
+    }
+}
+
+/// The plan's one quarter.
+pub(super) fn lay_out(scene: &Scene, plan: &SitePlan) -> Result<(Terrain, Vec<Mound>), SiteError> {
+    let (site, Draft { mut terrain, mut buildings, objects }) =
+        (&scene.site, Draft::new(scene, plan));
     let drawn: Vec<_> = buildings.iter().zip(plan.buildings.iter().map(|one| &one.0)).collect();
     let mistakes = drawn.iter().enumerate().filter_map(|(index, &(building, planned))| {
         let edges = building.blocks().into_iter().flat_map(|block| block.perimeter());
@@ -68,7 +81,7 @@ pub(super) fn lay_out(
     let mut mound =
         Mound { centre, radius, residents: 0..population, buildings, districts: Vec::new() };
     mound.lay_out_districts(site, Vec2::ZERO, |x| terrain.shore(0, x));
-    terrain.raise(&mound, plan.objects.iter().map(|one| footprint(scene, one)).collect());
+    terrain.raise(&mound, objects);
     Ok((terrain, vec![mound]))
 }
 
@@ -137,7 +150,9 @@ pub(super) fn blame_crowding(furnisher: &Furnisher, id: BuildingId, error: SiteE
         .find(|(_, object)| object.position.surface.building() == Some(id));
     match (inside, error) {
         (Some((planned, _)), SiteError::NoRoom { kind, .. }) => {
-            SiteError::Misplaced(vec![(planned.into(), Fault::Crowds(kind))])
+            let plan = furnisher.scene.site.plan.as_ref().expect("it has planned objects");
+            let building = name_of(plan, furnisher.land.building(id));
+            SiteError::Misplaced(vec![(planned.into(), Fault::Crowds { kind, building })])
         }
         (_, error) => error,
     }
@@ -189,7 +204,7 @@ fn check_dry(
     } else if inland < 0.0 {
         Err(Fault::AcrossRiver)
     } else if inland < margin {
-        Err(Fault::OnBank)
+        Err(Fault::OnBank { short: (margin - inland).ceil() })
     } else {
         Ok(())
     }

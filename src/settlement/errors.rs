@@ -44,16 +44,18 @@ pub type Mistake = (Culprit, Fault);
 pub enum Fault {
     #[error("stands in the river")]
     InRiver,
-    #[error("stands on the slope of the bank; keep it {BANK_WIDTH} m south of the water")]
-    OnBank,
+    #[error(
+        "stands on the slope of the bank; keep it {BANK_WIDTH} m south of the water, by moving it {short} m south"
+    )]
+    OnBank { short: f32 },
     #[error("is north of the river; everything must stand south of it, so turn the whole plan")]
     AcrossRiver,
     #[error("overlaps {0}")]
     Overlaps(Culprit),
     #[error("overlaps {0}, counting stairs and platforms")]
     OverlapsAnnexe(Culprit),
-    #[error("leaves no room for `objects.{0}`, which its building must have")]
-    Crowds(String),
+    #[error("is inside {building}, and leaves no room there for `objects.{kind}`")]
+    Crowds { kind: String, building: Culprit },
     #[error("has its door or stairs blocked by {0}")]
     Blocked(Culprit),
     #[error("is shut in: nobody could walk to it from the river")]

@@ -39,7 +39,7 @@ pub(super) fn standing_places(kind: &ObjectKind, footprint: Rect) -> impl Iterat
 
 pub(super) struct Furnisher<'a> {
     pub scene: &'a Scene,
-    land: &'a Land<'a>,
+    pub land: &'a Land<'a>,
     pub objects: Vec<Object>,
     vacancy: Vacancy,
     /// For the unevenness of slots.

@@ -37,11 +37,12 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use building::{Building, Door, Platform, Stairs, Wall};
+pub use drawn::Draft;
 pub use errors::{Culprit, Fault, Mistake, SiteError};
 pub use geometry::Rect;
 pub use navigation::{Waypoint, Ways};
 pub use route::Route;
-pub use terrain::{Terrain, WATER_LEVEL};
+pub use terrain::{BANK_WIDTH, Terrain, WATER_LEVEL};
 
 use crate::content::{DistrictId, Ground, KindId, ids};
 

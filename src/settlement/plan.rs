@@ -10,12 +10,16 @@ use super::{
 };
 use crate::content::{Id, Scene, Seed};
 
+pub(super) fn site_seed(scene: &Scene) -> Seed {
+    scene.seed.named("site")
+}
+
 impl Settlement {
     /// The same scene always gives the same settlement.
     pub fn generate(scene: &Scene) -> Result<Self, SiteError> {
-        let seed = scene.seed.named("site");
+        let seed = site_seed(scene);
         let (terrain, mounds) = match &scene.site.plan {
-            Some(plan) => drawn::lay_out(scene, plan, seed)?,
+            Some(plan) => drawn::lay_out(scene, plan)?,
             None => cluster::lay_out(scene, seed)?,
         };
         let mut lands = Vec::new();

@@ -16,7 +16,7 @@ pub const WATER_LEVEL: f32 = 0.0;
 /// The height of a mound's level top, on which the houses stand.
 pub(super) const MOUND_TOP: f32 = 3.2;
 /// How far from the water the land reaches its full height.
-pub(super) const BANK_WIDTH: f32 = 15.0;
+pub const BANK_WIDTH: f32 = 15.0;
 /// The part of the bank that no mound covers, so that there is gentle ground to work on.
 const SHELF_WIDTH: f32 = 6.0;
 const PLAIN_HEIGHT: f32 = 0.9;

@@ -1,9 +1,11 @@
 //! Reading a run, which never changes its state.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy_ecs::resource::Resource;
 use glam::Vec3;
+use itertools::Itertools;
 
 use super::actor::{Activity, Presence};
 use super::behaviour::Intention;
@@ -21,6 +23,8 @@ pub struct ObjectState {
     pub stock: f32,
     /// Someone is doing an action at it, or something is visiting it.
     pub in_use: bool,
+    /// Someone is still working on what they have drawn from its stock.
+    pub is_drawn_on: bool,
     /// Occupied, or reserved by someone on their way.
     pub slots_held: usize,
 }
@@ -153,8 +157,8 @@ impl Simulation {
         night_end.map_or(self.now() + DAY, |time| Tick(time + MINUTE))
     }
 
-    /// Metres by which events have lowered the river. It rises again in an event's last day.
-    pub fn river_fall(&self) -> f32 {
+    /// The events whose barren days have not run out, each with the clock seconds that are left.
+    pub fn incidents_under_way(&self) -> impl Iterator<Item = (IncidentId, u64)> {
         let scene = self.scene();
         let edits = self.edit_log()[self.first_edit_under_these_rules()..].iter();
         let edited = edits.filter_map(|(time, edit)| match *edit {
@@ -166,13 +170,21 @@ impl Simulation {
                 Business::Incident(id) => Some((beat.at, id)),
                 _ => None,
             });
-        let fall = |(time, id): (Tick, IncidentId)| {
-            let (lasts, metres) =
-                (scene.incidents[id].barren_seconds.into(), scene.incidents[id].river_falls);
-            let left = u64::saturating_sub(lasts, self.now() - time);
-            metres * (left as f32 / lasts.clamp(1, DAY) as f32).min(1.0)
+        let end =
+            |(time, id): (Tick, IncidentId)| (id, time + scene.incidents[id].barren_seconds.into());
+        let ends = edited.chain(scripted).map(end).filter(|&(_, end)| self.now() < end);
+        let latest: BTreeMap<_, _> = ends.sorted_by_key(|&(_, end)| end).collect();
+        latest.into_iter().map(|(id, end)| (id, end - self.now()))
+    }
+
+    /// Metres by which events have lowered the river. It rises again in an event's last day.
+    pub fn river_fall(&self) -> f32 {
+        let fall = |(id, left): (IncidentId, u64)| {
+            let incident = &self.scene().incidents[id];
+            let rising = DAY.min(incident.barren_seconds.into());
+            incident.river_falls * left.min(rising) as f32 / rising as f32
         };
-        edited.chain(scripted).map(fall).fold(0.0, f32::max)
+        self.incidents_under_way().map(fall).fold(0.0, f32::max)
     }
 
     /// When the visit that an object is having will end.
@@ -182,14 +194,18 @@ impl Simulation {
 
     pub fn object(&self, id: ObjectId) -> ObjectState {
         let objects = self.objects_with(id);
-        let mut holders = objects.holders(id).iter().filter_map(|&holder| self.villager(holder?));
+        let holders = || objects.holders(id).iter().filter_map(|&holder| self.villager(holder?));
+        let actions = || {
+            holders().filter_map(|holder| match holder.part::<Presence>().activity {
+                Activity::Performing { action, .. } => Some(&self.scene().actions[action]),
+                _ => None,
+            })
+        };
         ObjectState {
             stock: objects.stock(self.rules(), id, self.now()),
             slots_held: objects.holders(id).iter().flatten().count(),
-            in_use: objects.is_visited(id)
-                || holders.any(|holder| {
-                    matches!(holder.part::<Presence>().activity, Activity::Performing { .. })
-                }),
+            in_use: objects.is_visited(id) || actions().next().is_some(),
+            is_drawn_on: actions().any(|action| action.draws > 0.0),
         }
     }
 }

@@ -88,8 +88,14 @@ impl Village {
         self.undone = Some(Box::new(self.run.fork()));
         match self.run.rewind(edit) {
             Some(replay) => self.fetch(|| replay.run().map_err(|error| error.to_string()), done),
-            None => notice.say(done),
+            None => self.announce(done, notice),
         }
+    }
+
+    /// Tells of another run's taking this one's place.
+    fn announce(&self, done: String, notice: &mut Notice) {
+        notice.say(done);
+        notice.offers_redo = self.can_redo();
     }
 
     pub fn can_redo(&self) -> bool {
@@ -195,6 +201,8 @@ pub struct Selection(pub Option<VillagerId>);
 pub struct Notice {
     pub text: String,
     pub is_fault: bool,
+    /// It tells of an undoing, which can be taken back.
+    pub offers_redo: bool,
     /// Seconds since then.
     pub age: f32,
 }
@@ -202,7 +210,7 @@ pub struct Notice {
 impl Notice {
     pub fn say(&mut self, text: String) {
         tell!("{text}");
-        *self = Self { text, is_fault: false, age: 0.0 };
+        *self = Self { text, ..default() };
     }
 
     pub fn complain(&mut self, text: String) {
@@ -266,5 +274,5 @@ fn take_delivery(
         selection.0 = None;
         rig.leave(Outlook::Walk, 0.0);
     }
-    notice.say(done);
+    village.announce(done, &mut notice);
 }

@@ -84,6 +84,15 @@ fn check_reasons_about_what_could_never_work() {
         ],
     );
     checked(
+        r#"roles: {"potter": (share: 0)},"#,
+        &[
+            "there is no `potter`",
+            "mine.ron:3:",
+            "a `baker` with empty hands cannot meet `comfort`",
+            "needs room in the store",
+        ],
+    );
+    checked(
         r#"items: {"salt": ()},"#,
         &["nobody makes `salt`: no action `gives` it", "mine.ron:3:9"],
     );
@@ -206,6 +215,7 @@ fn the_camp_is_another_society_and_it_thrives() {
 fn check_names_the_cause_of_a_slip_in_typing() {
     checked("name: \"mine,\n// a \"comment\"\npopulation: 4,", &["is not closed", "mine.ron:3:1"]);
     checked("name: \"two\nlines\",\n# mine", &["a comment starts with //"]);
+    checked(r#"name: "my "own" tell","#, &["a quote inside text"]);
     checked("name: “mine\",", &["straight quotes"]);
     checked("# mine", &["a comment starts with //"]);
     checked(")\npopulation: 4,", &["already closed"]);

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use ubaid::content::{Id, MOST_TRAITS, Personality, Scene, Sex, Tick, TraitId};
 use ubaid::run::Run;
-use ubaid::sim::{Doing, Edit, Event, Goal, Happening, Simulation, VillagerId};
+use ubaid::sim::{Doing, Edit, Event, Goal, Happening, Setback, Simulation, VillagerId};
 
-use crate::support::{days, events_until, finished, load_files, scene, village};
+use crate::support::{days, diary, events_until, finished, load_files, scene, village};
 
 /// `village` with more rules.
 fn village_with(more: &str) -> Result<Scene, String> {
@@ -125,10 +125,15 @@ fn one_insult_upsets_most_angers_the_irascible_and_is_paid_back_by_the_vengeful(
         let grudges: Vec<_> = (simulation.villagers())
             .filter_map(|one| Some((one.id(), one.feeling_toward(grudge)?, one.partner())))
             .collect();
-        simulation.advance_to(simulation.now() + 30);
+        let until = simulation.now() + 30;
+        let events = events_until(&mut simulation, until);
         for (id, enemy, partner) in grudges {
             if simulation.villager(id).unwrap().feeling_toward(grudge).is_none() {
-                assert_eq!(partner, Some(enemy));
+                // Leaving an enemy to wait for help that was promised is revenge at a distance.
+                let is_stood_up = diary(&events, enemy).iter().any(|event| {
+                    matches!(event.what, Happening::PlanFailed { cause: Setback::TimedOut(by), .. } if by == id)
+                });
+                assert!(partner == Some(enemy) || is_stood_up, "{:?}", diary(&events, enemy));
                 settled += 1;
             }
         }
@@ -298,6 +303,29 @@ fn a_faulty_rule_or_cast_is_refused_with_its_reason() {
         let error = village_with(&founders).unwrap_err();
         assert!(error.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn a_child_does_not_talk_like_a_householder() {
+    let more = r#"speech: (by_role: {"child": {"talk": ["Look!"]}})"#;
+    let mut run = Run::from(Simulation::new(village_with(more).unwrap()).unwrap());
+    let scene = run.simulation.scene().clone();
+    let (talk, child) = (scene.actions.id("talk").unwrap(), scene.roles.id("child").unwrap());
+    let mut heard = [0; 2];
+    for minute in 8 * 60..20 * 60 {
+        run.advance_to(Tick(60 * minute));
+        let is_talking =
+            |doing| matches!(doing, Doing::Performing { action, .. } if action == talk);
+        for one in run
+            .simulation
+            .villagers()
+            .filter(|one| is_talking(one.body(60.0 * minute as f64).doing))
+        {
+            heard[usize::from(one.role() == child)] +=
+                usize::from(run.speech(one).is_some_and(|line| line == "Look!"));
+        }
+    }
+    assert!(heard[0] == 0 && heard[1] > 20, "{heard:?}");
 }
 
 #[test]

@@ -253,3 +253,21 @@ fn the_dead_are_buried_apart_and_their_goods_pass_on() {
         graves.push(body.position.point);
     }
 }
+
+#[test]
+fn the_starving_do_not_play_or_court() {
+    let mut simulation = village(&["population=30"]);
+    simulation.advance_to(Tick(14 * HOUR));
+    let mut drawn = |hunger| {
+        change(&mut simulation, Who::Everyone, "hunger", NeedChange::Level(hunger));
+        ["exercise", "romance"].map(|name| {
+            change(&mut simulation, Who::Everyone, name, NeedChange::Level(0.1));
+            simulation
+                .villagers()
+                .filter(|one| one.need(need(&simulation, name)).intensity > 0.0)
+                .count()
+        })
+    };
+    assert!(drawn(0.2).iter().all(|&count| count > 10));
+    assert_eq!(drawn(0.0), [0, 0]);
+}

@@ -2,7 +2,7 @@
 
 use ubaid::content::{self, Evidence, Grade};
 
-use crate::support::paper_scene;
+use crate::support::{Installed, paper_scene};
 
 #[test]
 fn every_building_object_and_role_of_the_built_in_scenes_has_a_short_note() {
@@ -29,4 +29,15 @@ fn an_author_can_replace_a_note_or_leave_it_out() {
     assert_eq!(evidence("baker").unwrap().grade, Grade::Attested);
     assert_eq!(evidence("baker").unwrap().to_string(), "Attested: Loaves");
     assert!(evidence("potter").is_none());
+}
+
+#[test]
+fn the_command_gives_one_note_or_all() {
+    let ubaid = Installed::new();
+    let one = ubaid.succeeds("evidence --of Oven");
+    assert!(one.contains("Attested: Domed bread ovens") && !one.contains("kiln"));
+    assert!(
+        ["kiln", "shrine", "potter"].iter().all(|name| ubaid.succeeds("evidence").contains(name))
+    );
+    ubaid.refuses("evidence --of ovan", &["did you mean `oven`"]);
 }

@@ -124,10 +124,13 @@ fn a_price_is_paid_and_a_false_promise_is_waited_for_and_remembered() {
 
 #[test]
 fn the_same_hungry_potters_would_ask_bargain_or_steal_as_their_goals_differ() {
-    let ways = HELPERS.map(|helper| {
-        let mut simulation = village(&[]);
-        simulation.advance_to(days(9) + 10 * HOUR);
-        let mut simulation = cast(simulation, |_| helper);
+    let mut village = village(&[]);
+    let mornings = [7, 8, 9, 10].map(|day| {
+        village.advance_to(days(day) + 10 * HOUR);
+        village.fork()
+    });
+    let steps_planned = |morning: &Simulation, helper| -> Vec<String> {
+        let mut simulation = cast(morning.fork(), |_| helper);
         let potter = simulation.scene().roles.id("potter").unwrap();
         for name in ["comfort", "hunger"] {
             change(&mut simulation, Who::Role(potter), name, NeedChange::Level(0.0));
@@ -136,10 +139,12 @@ fn the_same_hungry_potters_would_ask_bargain_or_steal_as_their_goals_differ() {
         let (scene, hunger) = (simulation.scene(), need(&simulation, "hunger"));
         let potters = simulation.villagers().filter(|one| one.role() == potter);
         let plans = potters.filter_map(|one| simulation.explain(one.id(), Some(hunger))?.plan.ok());
-        let steps: Vec<_> = plans
-            .flat_map(|plan| plan.steps)
-            .map(|costed| scene.actions.name(costed.step.action))
-            .collect();
+        let steps = plans.flat_map(|plan| plan.steps);
+        steps.map(|costed| scene.actions.name(costed.step.action).into()).collect()
+    };
+    let ways = HELPERS.map(|helper| {
+        let steps: Vec<_> =
+            mornings.iter().flat_map(|morning| steps_planned(morning, helper)).collect();
         ["beg_", "pot_for_", "take_granary_"]
             .map(|way| steps.iter().filter(|name| name.contains(way)).count())
     });

@@ -4,7 +4,7 @@ use pathfinding::directed::dijkstra::dijkstra;
 use rand::RngExt;
 use ubaid::content::{Seed, Stream};
 use ubaid::planner::{
-    Cost, Counter, Domain, MAX_COUNTERS, NoPlan, Offer, Operator, Place, Plan, Problem,
+    Cost, Counter, Domain, MAX_COUNTERS, NoPlan, Offer, Operator, Place, Plan, Problem, Shortage,
     TooManyCounters,
 };
 
@@ -160,4 +160,66 @@ fn a_chain_past_the_limit_is_refused() {
     let chain: Vec<_> = (0..MAX_COUNTERS as u16).map(link).collect();
     assert_eq!(Domain::new(&chain, Counter(0)).unwrap_err(), TooManyCounters(MAX_COUNTERS + 1));
     assert!(Domain::new(&chain, Counter(1)).is_ok());
+}
+
+/// Each operator is on offer at one place, and counter 0 is the goal.
+fn shop(changes: &[&[(u16, i16)]], gold: u16, amount: u16) -> World {
+    let operator = |changes: &&[(u16, i16)]| Operator {
+        needs: vec![],
+        changes: changes.iter().map(|&(counter, change)| (Counter(counter), change)).collect(),
+    };
+    World {
+        operators: changes.iter().map(operator).collect(),
+        offers: (0..changes.len() as u16)
+            .map(|operator| Offer { operator, place: Place(1), cost: 1 })
+            .collect(),
+        start: [0, gold, 0, 0, 0],
+        amount,
+        places: [(0, 0); 4],
+    }
+}
+
+#[test]
+fn the_largest_counts_are_exact() {
+    let steps = |world: World| world.plan(500).map(|plan| plan.steps.len());
+    assert_eq!(steps(shop(&[&[(0, 1000)]], 0, u16::MAX)), Ok(66));
+    assert_eq!(steps(shop(&[&[(1, -30_000), (0, 1)]], 20_000, 1)), Err(NoPlan::Impossible));
+    assert_eq!(steps(shop(&[&[(1, -30_000), (0, 1)]], 60_000, 2)), Ok(2));
+    assert_eq!(steps(shop(&[&[(1, i16::MIN), (0, 1)], &[(1, i16::MAX)]], 2, 3)), Ok(7));
+}
+
+#[test]
+fn a_place_with_no_way_to_it_is_not_used_and_an_unknown_operator_is_named() {
+    let World { operators, mut offers, .. } = shop(&[&[(0, 1)]], 0, 0);
+    let domain = Domain::new(&operators, Counter(0)).unwrap();
+    let plan = |amount, offers: &[Offer]| {
+        domain.plan(&Problem { amount, start: &|_| 0, offers, travel: |_, _| Cost::MAX, budget: 9 })
+    };
+    assert_eq!([1, 2].map(|amount| plan(amount, &offers)), [const { Err(NoPlan::Impossible) }; 2]);
+    offers[0].operator = 99;
+    let panic = std::panic::catch_unwind(|| plan(1, &offers)).unwrap_err();
+    assert!(panic.downcast_ref::<String>().unwrap().contains("operator 99"));
+}
+
+#[test]
+fn an_impossible_goal_names_what_is_short() {
+    let shortages = |world: World, withheld: usize| {
+        let start = |counter: Counter| world.start[usize::from(counter.0)];
+        let (offers, travel) = (&world.offers[..world.offers.len() - withheld], |_, _| 0);
+        let problem = Problem { amount: world.amount, start: &start, offers, travel, budget: 99 };
+        let domain = Domain::new(&world.operators, Counter(0)).unwrap();
+        assert_eq!(domain.plan(&problem), Err(NoPlan::Impossible));
+        domain.shortages(&problem)
+    };
+    let short = |counter, needed_by, not_on_offer: &[u16]| {
+        [Shortage { counter: Counter(counter), needed_by, not_on_offer: not_on_offer.into() }]
+    };
+    let (buy, make) = (&[(1, -5), (2, -1), (0, 1)][..], &[(2, 1)][..]);
+    assert_eq!(shortages(shop(&[buy], 9, 1), 1), short(0, None, &[0]));
+    assert_eq!(shortages(shop(&[buy, make], 9, 1), 1), short(2, Some(0), &[1]));
+    assert_eq!(shortages(shop(&[buy, make], 9, 2), 0), short(1, Some(0), &[]));
+    assert_eq!(
+        shortages(shop(&[buy, &[(3, -1), (2, 1)], &[(2, -1), (3, 1)]], 9, 1), 0),
+        short(3, Some(1), &[])
+    );
 }

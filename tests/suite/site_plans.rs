@@ -139,3 +139,18 @@ fn the_people_of_the_drawn_hamlet_live() {
         assert_eq!(simulation.villagers().filter(|one| one.is_alive()).count(), 48);
     }
 }
+
+#[test]
+fn a_plan_that_cannot_be_built_is_still_drawn_and_its_names_stay_text() {
+    let ubaid = crate::support::Installed::new();
+    let plan = r#"(extends: "paper", population: 4, site: (plan: (
+        river: [(-80, -40, 20), (80, -40, 20)],
+        buildings: {"<A>": (kind: "house", at: (0, 0)), "B": (kind: "house", at: (5, 0))},
+    )))"#;
+    std::fs::write(ubaid.path("tell.ron"), plan).unwrap();
+    ubaid.refuses("check tell.ron --map tell.svg", &["overlaps `<A>`"]);
+    let map = std::fs::read_to_string(ubaid.path("tell.svg")).unwrap();
+    assert!(map.contains(">&lt;A&gt;</text>") && map.contains(">B</text>"));
+    ubaid.refuses("check tell.ron --map tell.svg", &["exists"]);
+    ubaid.refuses("check --map other.svg", &["site.plan"]);
+}

@@ -116,7 +116,7 @@ fn with_no_potter_the_stores_run_down_and_people_live_from_hand_to_mouth() {
 }
 
 #[test]
-fn with_no_water_everyone_dies_of_thirst() {
+fn with_no_water_all_die_of_thirst_but_those_who_have_milk() {
     let mut audit = Audit::of(village(&[
         "population=30",
         "objects.well.placed=[]",
@@ -125,8 +125,15 @@ fn with_no_water_everyone_dies_of_thirst() {
     audit.run_for(6 * DAY);
     audit.read();
     let thirst = Happening::Death(need(&audit.run.simulation, "thirst"));
-    for one in audit.run.simulation.villagers() {
-        assert!(audit.run.chronicle.diary(one.id()).any(|entry| entry.what == thirst));
+    let village = &audit.run.simulation;
+    let milk = village.scene().actions.id("drink_milk").unwrap();
+    assert!(village.population() < 15);
+    for one in village.villagers() {
+        let mut diary = audit.run.chronicle.diary(one.id()).map(|entry| &entry.what);
+        assert!(diary.any(|what| match what {
+            Happening::Action(step) => one.is_alive() && step.action == milk,
+            what => *what == thirst,
+        }));
     }
 }
 

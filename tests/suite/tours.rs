@@ -164,3 +164,18 @@ fn an_interrupted_or_killed_recording_plays_and_a_full_disk_is_reported() {
     assert_eq!(outcome.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&outcome.stderr).contains("No space left"));
 }
+
+#[test]
+fn a_built_in_tour_can_be_copied_reworded_as_notepad_would_and_checked() {
+    let ubaid = crate::support::Installed::new();
+    ubaid.succeeds("new lesson --tour day");
+    let text = std::fs::read_to_string(ubaid.path("lesson/day.ron")).unwrap();
+    let reworded = format!("\u{feff}{}", text.replace("{doing}", "’s café").replace('\n', "\r\n"));
+    std::fs::write(ubaid.path("mine.ron.txt"), reworded).unwrap();
+    ubaid.refuses("record --tour mine.ron --out film.mp4", &["saved as mine.ron.txt"]);
+    assert!(ubaid.succeeds("check mine.ron.txt").contains("sound tour"));
+    std::fs::write(ubaid.path("bad.ron"), text.replace("caption", "captoin")).unwrap();
+    ubaid.refuses("check bad.ron", &["did you mean `caption`"]);
+    ubaid.refuses("new lesson --tour day", &["exists"]);
+    ubaid.refuses("new lesson --tour dya", &["unknown tour"]);
+}

@@ -8,7 +8,7 @@ mod titles;
 
 pub use casting::busy_morning;
 pub use director::{Director, plugin};
-pub use script::built_in_tours;
+pub use script::{built_in_tours, tour_text};
 
 use crate::{
     content::{RoleId, TimeOfDay},

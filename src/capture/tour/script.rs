@@ -18,13 +18,16 @@ pub fn built_in_tours() -> impl Iterator<Item = &'static str> {
     TOURS.files().filter_map(|file| file.path().file_stem()?.to_str())
 }
 
+/// A built-in tour, as it is written.
+pub fn tour_text(name: &str) -> Result<&'static str, SceneError> {
+    let text = TOURS.get_file(format!("{name}.ron")).and_then(|file| file.contents_utf8());
+    text.ok_or_else(|| SceneError::Unreadable(unknown("tour", name, built_in_tours())))
+}
+
 impl Tour {
     /// A built-in tour by name, or a file by its path.
     pub fn load(name: &str, village: &Simulation) -> Result<Self, SceneError> {
-        let built_in = TOURS.get_file(format!("{name}.ron")).and_then(|file| file.contents_utf8());
-        if built_in.is_none() && !name.contains('.') {
-            return Err(SceneError::Unreadable(unknown("tour", name, built_in_tours())));
-        }
+        let built_in = (!name.contains('.')).then(|| tour_text(name)).transpose()?;
         read_document(name, built_in, |f| {
             let written = f.required("shots");
             let shots = written.list().filter_map(|shot| shot.record(|f| read_shot(f, village)));

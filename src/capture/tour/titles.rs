@@ -13,7 +13,7 @@ use crate::{
     view::{Onlooker, Selection, Village, Visitor},
 };
 
-/// Seconds over which a title comes and goes.
+/// Seconds over which a title goes. It is there at once, as a first frame is often a video's thumbnail.
 const FADE: f32 = 0.6;
 const INK: Color32 = Color32::from_rgb(246, 236, 212);
 
@@ -63,7 +63,7 @@ pub fn write(
     let unit = screen.height() / 100.0;
     let foot = free.center_bottom() - egui::vec2(0.0, 4.0 * unit);
     inscribe(&painter, &filled(&shot.caption), (3.6 * unit).max(11.0), foot, free.width());
-    painter.set_opacity(((elapsed + 0.2).min(shot.seconds - elapsed) / FADE).clamp(0.0, 1.0));
+    painter.set_opacity(((shot.seconds - elapsed) / FADE).clamp(0.0, 1.0));
     let head = free.center_top() + egui::vec2(0.0, 0.3 * free.height());
     inscribe(&painter, &filled(&shot.title), 9.0 * unit, head, free.width());
     Ok(())

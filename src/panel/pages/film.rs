@@ -11,7 +11,7 @@ use crate::{
         Desk, Page,
         widgets::{aside, button, button_if, heading, live_slider},
     },
-    report::capitalised,
+    report::{capitalised, counted},
     view::Outlook,
 };
 
@@ -51,6 +51,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             }
         }
     });
+
+    if desk.is_unlocked() {
+        aside(ui, "For a copy whose words you can change, run: ubaid new lesson --tour day");
+    }
 
     heading(ui, "Make a tour");
     aside(
@@ -121,7 +125,7 @@ fn show_shot(ui: &mut Ui, desk: &mut Desk, index: usize) -> bool {
     ui.separator();
     ui.horizontal(|ui| {
         if let Camera::Path(keys) = &mut shot.camera {
-            ui.label(format!("Shot {}: {} keys", index + 1, keys.len()));
+            ui.label(format!("Shot {}: {}", index + 1, counted(keys.len(), "key")));
             if button(ui, "Last key", "Go there") {
                 desk.rig.leave(Outlook::Fly, 1.0);
                 *desk.visitor = crate::view::Visitor::at(

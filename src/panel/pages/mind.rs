@@ -57,8 +57,9 @@ fn show_plan(ui: &mut Ui, simulation: &Simulation, one: Villager) {
     }
     for (index, step) in done.iter().chain(left).enumerate() {
         let place = spoken(scene.objects.name(simulation.settlement().object(step.object).kind));
-        let line =
-            RichText::new(format!("{}. {} · {place}", index + 1, scene.actions[step.action].label));
+        let label = &scene.actions[step.action].label;
+        let place = if label.contains(&place) { String::new() } else { format!(" · {place}") };
+        let line = RichText::new(format!("{}. {label}{place}", index + 1));
         ui.label(match index.cmp(&done.len()) {
             std::cmp::Ordering::Less => line.weak().strikethrough(),
             std::cmp::Ordering::Equal => line.color(theme::OCHRE).underline(),

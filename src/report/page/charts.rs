@@ -6,7 +6,7 @@ use super::{colour, figure, points, rounded};
 
 /// The picture's size, and the left, top, right and bottom of the plot within it.
 const SIZE: (f64, f64) = (380.0, 230.0);
-const PLOT: [f64; 4] = [56.0, 10.0, 370.0, 192.0];
+const PLOT: [f64; 4] = [66.0, 10.0, 370.0, 192.0];
 
 pub struct Chart<'a> {
     pub title: &'a str,

@@ -17,10 +17,10 @@ const MARGIN: f32 = 14.0;
 /// The least walks a day over a square metre that earn each shade.
 const SHADES: [(f32, &str); 5] =
     [(0.0, "#f1d9a6"), (2.0, "#eeb766"), (8.0, "#e2843a"), (32.0, "#bf4524"), (128.0, "#6e1423")];
-const WATER: &str = "#a9cbe0";
+pub(super) const WATER: &str = "#a9cbe0";
 const GREEN: &str = "#d5e2b4";
-const HOUSE: &str = "#8d7a63";
-const OTHER: &str = "#4d4337";
+pub(super) const HOUSE: &str = "#8d7a63";
+pub(super) const OTHER: &str = "#4d4337";
 
 /// How many walks crossed each square metre. A walk is taken as the way between two objects.
 fn footfall(
@@ -41,7 +41,7 @@ fn footfall(
 }
 
 /// A path of square metres, given by row and column in order, with each run of them as one strip.
-fn strips(cells: impl Iterator<Item = (i32, i32)>) -> String {
+pub(super) fn strips(cells: impl Iterator<Item = (i32, i32)>) -> String {
     let runs = cells.map(|(row, column)| (row, column, 1)).coalesce(|run, next| {
         if (run.0, run.1 + run.2) == (next.0, next.1) {
             Ok((run.0, run.1, run.2 + 1))

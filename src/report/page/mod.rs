@@ -1,12 +1,15 @@
 //! Reports as single HTML files, with no script and nothing to fetch. All text is escaped.
 
 mod charts;
+mod draft;
 mod map;
 mod network;
 mod run;
 mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+pub use draft::draw_plan;
 
 /// They can be told apart by the colour-blind as far as the seventh.
 const COLOURS: [&str; 12] = [

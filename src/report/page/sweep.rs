@@ -1,6 +1,6 @@
 //! The report of a sweep: means with intervals, for the figures that the varied values move most.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use maud::{Markup, html};
 
@@ -46,6 +46,10 @@ fn describe(column: &str) -> ((String, &'static str), String) {
     ((title, unit), series)
 }
 
+fn with_interval(estimate: Option<Estimate>) -> String {
+    estimate.map_or(String::new(), |(mean, half)| format!("{} ± {}", rounded(mean), rounded(half)))
+}
+
 /// How far apart the means are, against their intervals and their size.
 fn effect(means: &[Option<Estimate>]) -> f64 {
     let all = || means.iter().flatten();
@@ -57,23 +61,29 @@ fn effect(means: &[Option<Estimate>]) -> f64 {
 impl Results<'_> {
     pub fn to_html(&self) -> String {
         let sweep = self.sweep;
-        let whole = [Vary { path: "the scene".into(), values: vec!["as it is".into()] }];
         let body = html! {
             p {
                 (self.rows.len()) " runs of " (sweep.days) " days, on seeds " (sweep.seeds.first) " to " (sweep.seeds.last)
                 ". Ubaid " (env!("CARGO_PKG_VERSION")) "."
                 @for change in &sweep.set { " " code { "--set " (change) } }
             }
-            p {
-                "Each point is a mean over the seeds, and each bar its 95% confidence interval (Student's t), which one seed alone has not. "
-                "The charts are of the figures that differ most, so some may differ by chance. runs.csv has them all."
-                @if sweep.vary.len() > 1 { " Each path's charts are averaged over the values of the others." }
+            @if !sweep.vary.is_empty() {
+                p {
+                    "Each point is a mean over the seeds, and each bar its 95% confidence interval (Student's t), which one seed alone has not. "
+                    "The charts are of the figures that differ most, so some may differ by chance. runs.csv has them all."
+                    @if sweep.vary.len() > 1 { " Each path's charts are averaged over the values of the others." }
+                }
             }
             @if !self.failures.is_empty() {
                 h2 { (self.failures.len()) " runs failed, and are left out" }
                 @for (run, cause) in self.failures.iter().take(FAILURES_NAMED) { p { code { (sweep.arguments(*run)) } } pre { (cause) } }
             }
-            @for (place, vary) in (if sweep.vary.is_empty() { &whole[..] } else { &sweep.vary }).iter().enumerate() {
+            @if sweep.vary.is_empty() {
+                h2 { "By role" }
+                p { "Means over the seeds, ± half the 95% confidence interval (Student's t)." }
+                (self.by_role())
+            }
+            @for (place, vary) in sweep.vary.iter().enumerate() {
                 h2 { "By " (vary.path) }
                 .charts { (self.charts(place, vary)) }
             }
@@ -129,12 +139,47 @@ impl Results<'_> {
         }
     }
 
+    /// Where nothing is varied, there is nothing to chart a figure against.
+    fn by_role(&self) -> Markup {
+        let (mut roles, mut rows) = (IndexSet::new(), IndexMap::<_, IndexMap<_, _>>::new());
+        for (column, name) in
+            self.columns.iter().enumerate().filter(|(_, name)| name.starts_with("roles."))
+        {
+            let (figure, role) = describe(name);
+            rows.entry(figure)
+                .or_default()
+                .extend(self.estimates(column, 1, |_| 0)[0].map(|mean| (role.clone(), mean)));
+            roles.insert(role);
+        }
+        html! {
+            table.figures {
+                tr { th {} th {} @for role in &roles { th { (role) } } }
+                @for ((title, unit), means) in &rows {
+                    tr {
+                        td { (title) } td { (unit) }
+                        @for role in &roles { td { (with_interval(means.get(role).copied())) } }
+                    }
+                }
+            }
+        }
+    }
+
+    /// One figure of a run, beside its mean over the same values.
+    fn oddity(&self, run: usize, column: usize) -> String {
+        let ((title, unit), series) = describe(&self.columns[column]);
+        let own = self.rows.iter().find(|row| row.0 == run).map_or(f64::NAN, |row| row.2[column]);
+        let combination = self.sweep.locate(run).0;
+        let usual = self.estimates(column, 2, |one| usize::from(one == combination))[1];
+        let usual = usual.map_or(f64::NAN, |(mean, _)| mean);
+        format!("{title}, {series}: {} against a mean of {} ({unit})", rounded(own), rounded(usual))
+    }
+
     fn strangest(&self) -> Markup {
         html! {
             table {
                 tr { th { "To open it" } th { "Standard deviations, over all figures" } th { "Most of all in" } }
                 @for (run, typical, column) in self.strangeness().into_iter().take(RUNS_NAMED) {
-                    tr { td { code { "ubaid " (self.sweep.arguments(run)) } } td { (rounded(typical)) } td { (self.columns[column]) } }
+                    tr { td { code { "ubaid " (self.sweep.arguments(run)) } } td { (rounded(typical)) } td { (self.oddity(run, column)) } }
                 }
             }
         }
@@ -152,7 +197,7 @@ impl Results<'_> {
                     tr {
                         td { (name) }
                         @for estimate in self.estimates(column, count, |one| one) {
-                            td { @if let Some((mean, half)) = estimate { (rounded(mean)) " ± " (rounded(half)) } }
+                            td { (with_interval(estimate)) }
                         }
                     }
                 }

@@ -89,8 +89,8 @@ impl Beliefs {
         })
     }
 
-    pub fn crowded_object(&self, now: Tick) -> Option<ObjectId> {
-        self.sorts.iter().flatten().find_map(|&(belief, until)| match belief {
+    pub fn crowded_objects(&self, now: Tick) -> impl Iterator<Item = ObjectId> {
+        self.sorts.iter().flatten().filter_map(move |&(belief, until)| match belief {
             Belief::Crowded(object) if now < until => Some(object),
             _ => None,
         })

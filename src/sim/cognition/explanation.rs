@@ -66,6 +66,8 @@ pub enum Obstacle {
     /// It is the guest's part of something that another must host.
     NeedsInvitation,
     NoPartner,
+    /// Nobody who lives here has a role that may take this, the guest's part.
+    NobodyMay(ActionId),
     /// There is no way from here to an object of the kind.
     NoRoute(KindId),
     Unknown(KindId),

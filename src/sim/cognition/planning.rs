@@ -189,8 +189,15 @@ impl Deliberation<'_, '_, '_> {
             if price.is_none_or(|price| strength <= price) {
                 return Some(Obstacle::Norm { norm, price });
             }
-            if let Some(object) = agent.beliefs.crowded_object(self.now) {
+            let mut crowded = agent.beliefs.crowded_objects(self.now);
+            if let Some(object) = crowded.find(|&object| self.would_do_instead(object, id)) {
                 return Some(Obstacle::WorthWaiting(object));
+            }
+        }
+        if let Some(guest) = action.with.map(|with| with.action) {
+            let mut roles = scene.roles.iter().filter(|(_, role)| role.can(guest));
+            if roles.all(|(role, _)| self.roster.neighbours(role).is_empty()) {
+                return Some(Obstacle::NobodyMay(guest));
             }
         }
         let knows_no_offender =
@@ -210,6 +217,18 @@ impl Deliberation<'_, '_, '_> {
                         && knows_no_offender();
                 is_hopeless.then_some(Obstacle::NoPartner)
             })
+    }
+
+    /// Whether an object offers another way to a raised need that an action would serve.
+    fn would_do_instead(&self, object: ObjectId, action: ActionId) -> bool {
+        let (scene, agent) = (&self.rules.scene, self.agent);
+        let repertoire = &self.rules.repertoires[agent.identity.role.index()];
+        let offered = &scene.objects[self.rules.settlement.object(object).kind].actions;
+        let mut raised = scene.needs.ids().filter(|&need| agent.physis.reservoir(need).raised);
+        raised.any(|need| {
+            repertoire.serves(need, action)
+                && offered.iter().any(|&other| repertoire.serves(need, other))
+        })
     }
 
     pub(super) fn pose(&self, goal: Goal, strength: f32, meeting: Option<Meeting>) -> Question {

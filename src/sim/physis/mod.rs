@@ -51,7 +51,8 @@ impl Physis {
             reservoir.check_marks(now - self.since);
         }
         for (id, need) in scene.needs.iter() {
-            let is_silenced = need.waits_for.iter().any(|&other| self.reservoir(other).raised);
+            let is_silenced = need.waits_for.iter().any(|&other| self.reservoir(other).raised)
+                || need.forgotten_without.iter().any(|&other| self.level(other, now) == 0.0);
             self.reservoirs[id.index()].weight = f32::from(!is_silenced);
         }
         let mut weight = 1.0;

@@ -55,9 +55,9 @@ impl Wear {
         for (turn, &index) in outdoors.iter().enumerate() {
             let object = &settlement.objects[index];
             // Wide objects are plots of land, on which grass still grows.
-            let bare = if object.footprint.half.min_element() > 3.0 { 0.0 } else { 0.75 };
+            let bare = if object.footprint.half.min_element() > 3.0 { 0.0 } else { 1.0 };
             wear.stamp(object.footprint, 4.0, |marks, distance| {
-                marks.built = marks.built.max(ramp(4.0, 0.0, distance) * bare);
+                marks.built = marks.built.max(ramp(4.0, 0.0, distance) * 0.75 * bare);
                 marks.trodden = marks.trodden.max(ramp(1.5, -0.5, distance) * bare);
             });
             if let Some(core) = object.core {

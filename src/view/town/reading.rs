@@ -9,6 +9,9 @@ use crate::{
     view::looks::{Condition, Goods},
 };
 
+/// The share of a stock that shows while the last of it is being taken, so that nobody reaps thin air.
+const BEING_WORKED: f32 = 0.4;
+
 pub struct Reading<'a> {
     pub simulation: &'a Simulation,
     /// `None` for scenery, which is never in use, always full, and has no store.
@@ -52,7 +55,9 @@ impl Condition for Reading<'_> {
         let Some(id) = self.object else { return 1.0 };
         let kind = self.simulation.settlement().object(id).kind;
         let capacity = self.simulation.scene().objects[kind].capacity;
-        if capacity > 0.0 { self.simulation.object(id).stock / capacity } else { 1.0 }
+        let state = self.simulation.object(id);
+        let least = BEING_WORKED * f32::from(state.is_drawn_on);
+        if capacity > 0.0 { least.max(state.stock / capacity) } else { 1.0 }
     }
 
     /// A scene that has no such item has none of it in store.

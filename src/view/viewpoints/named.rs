@@ -108,7 +108,11 @@ impl<'a> Scout<'a> {
         let setting = |eye: Vec3, heading: Vec2| {
             let ahead = [-0.3, 0.0, 0.3]
                 .map(|angle| self.is_open(eye, Vec2::from_angle(angle).rotate(heading) * 8.0));
-            ahead.iter().sum::<f32>() - 0.7 * self.is_open(eye, heading * 60.0)
+            // With nobody at work in it, a neighbouring district would otherwise steal the view.
+            let astray = (eye.xz() + heading * 6.0).distance(district.centre) / district.radius;
+            ahead.iter().sum::<f32>()
+                - 0.7 * self.is_open(eye, heading * 60.0)
+                - 10.0 * (astray - 0.9).max(0.0)
         };
         let places =
             self.ground(district.centre, 1.5 * district.radius + 3.0, 0.6 + district.radius / 20.0);
