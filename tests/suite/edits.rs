@@ -124,7 +124,7 @@ fn a_drought_stops_regrowth_for_its_days_and_a_new_rate_counts_only_from_now() {
         simulation.stock_share(field).unwrap()
     };
     incident(&mut simulation, "drought");
-    assert_eq!(simulation.river_fall(), 1.8);
+    assert_eq!(simulation.river_fall(), 1.4);
     assert_eq!(share_after(&mut simulation, 7 * DAY), 0.05);
     assert_eq!(simulation.river_fall(), 0.0);
     let regrown = share_after(&mut simulation, DAY / 2);

@@ -17,6 +17,9 @@ use crate::{
     },
 };
 
+/// Metres from a slot to the middle of the ground that is worked from it, and across half of that.
+const REACH: f32 = 0.75;
+
 /// Where a shape stands, in the world.
 pub struct Site<'a> {
     pub origin: Vec3,
@@ -157,7 +160,21 @@ impl Composer<'_> {
     }
 
     fn add(&mut self, part: &Part, outer: &Setting, dice: &mut Dice) {
-        let copies = self.copies(part, outer.frame, dice);
+        let mut copies = self.copies(part, outer.frame, dice);
+        if matches!((&part.repeat, &part.show), (Repeat::Cover(_), Show::Stock | Show::Spent)) {
+            // What is within reach of a slot is the last to go, so that a reaper has a crop to cut.
+            let reaches: Vec<_> = self
+                .site
+                .slots
+                .iter()
+                .map(|&(point, facing)| {
+                    self.site.frame(point + facing * REACH, facing).translation.xz()
+                })
+                .collect();
+            copies.sort_by_key(|copy| {
+                reaches.iter().all(|at| at.distance(copy.translation.xz()) > REACH)
+            });
+        }
         for (index, &base) in copies.iter().enumerate() {
             let [yaw, pitch, roll] = part.turn.to_array().map(f32::to_radians);
             let yaw = yaw + dice.about(part.spin.to_radians());
