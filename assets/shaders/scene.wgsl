@@ -42,7 +42,6 @@ const NOISE: i32 = 0;
 const PLASTER: i32 = 2;
 const BRICK: i32 = 3;
 const EARTH: i32 = 4;
-const CLOTH: i32 = 7;
 const LEAF: i32 = 8;
 const GLOW: i32 = 9;
 const GRIT: i32 = 14;

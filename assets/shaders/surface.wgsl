@@ -2,6 +2,9 @@
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
 #import ubaid::scene::{Vertex, daylight, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY}
 
+// The openness to the sky of a room, as in sketch.rs.
+const INDOORS: f32 = 0.36;
+
 fn blown(vertex: Vertex) -> vec3<f32> {
     var place = (mesh_functions::get_world_from_local(vertex.instance) * vec4(vertex.position, 1.0)).xyz;
     // A low river is shown by raising its bed, so that boats are left lying on the mud.
@@ -41,7 +44,7 @@ fn vertex(vertex: Vertex) -> Fragment {
     out.normal = mesh_functions::mesh_normal_local_to_world(vertex.normal, vertex.instance);
     out.colour = vertex.colour;
     // The tag marks a shared mesh, such as a prop, as being indoors.
-    out.colour.a *= select(1.0, 0.36, mesh_functions::get_tag(vertex.instance) == 1u);
+    out.colour.a *= select(1.0, INDOORS, mesh_functions::get_tag(vertex.instance) == 1u);
     out.detail = vertex.detail;
     out.haze = haze_at(out.position);
     return out;

@@ -30,6 +30,8 @@ pub fn tree(simulation: &Simulation, subject: Villager) -> Sheet {
     let scene = simulation.scene();
     let mut descent = kin(simulation, subject);
     let mut rows = generations(&descent);
+    // A couple from different generations of one line leaves rows with nobody in them.
+    rows.retain(|row| !row.is_empty());
     // Everyone without a line above them comes from founders too; it is shown for the first only.
     if let Member::Villager(forebear) = rows[0][0]
         && let Some(pair) = simulation.villager(forebear).and_then(|who| who.founders())

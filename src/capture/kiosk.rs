@@ -6,8 +6,8 @@ use super::{Director, Tour};
 use crate::{
     run::Run,
     view::{
-        Outlook, Pace, Playback, Preferences, Rig, Selection, Steering, ViewSystems, Village,
-        Visitor,
+        Outlook, Pace, Playback, Preferences, Quality, Rig, Selection, Steering, ViewSystems,
+        Village, Visitor,
     },
 };
 
@@ -19,7 +19,8 @@ pub struct Kiosk {
     patience: f64,
     idle: f64,
     was_touring: bool,
-    opening: (Run, Visitor, Preferences),
+    opening: (Run, Visitor, Preferences, Quality),
+    pub fresh_starts: u32,
 }
 
 impl Kiosk {
@@ -28,10 +29,21 @@ impl Kiosk {
         let world = app.world();
         let preferences =
             Preferences { prompts_done: 0, ..world.resource::<Preferences>().clone() };
-        let opening =
-            (world.resource::<Village>().fork(), *world.resource::<Visitor>(), preferences);
-        app.insert_resource(Self { tour, patience, idle: patience, was_touring: false, opening })
-            .add_systems(Update, attend.in_set(ViewSystems::Advance));
+        let opening = (
+            world.resource::<Village>().fork(),
+            *world.resource::<Visitor>(),
+            preferences,
+            *world.resource::<Quality>(),
+        );
+        app.insert_resource(Self {
+            tour,
+            patience,
+            idle: patience,
+            was_touring: false,
+            opening,
+            fresh_starts: 0,
+        })
+        .add_systems(Update, attend.in_set(ViewSystems::Advance));
     }
 }
 
@@ -40,7 +52,7 @@ fn attend(
     mut director: ResMut<Director>,
     (mut village, mut visitor, mut rig): (ResMut<Village>, ResMut<Visitor>, ResMut<Rig>),
     (mut selection, mut playback): (ResMut<Selection>, ResMut<Playback>),
-    mut preferences: ResMut<Preferences>,
+    (mut preferences, mut quality): (ResMut<Preferences>, ResMut<Quality>),
     (keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
     (motion, steering, pace): (Res<AccumulatedMouseMotion>, Res<Steering>, Res<Pace>),
 ) {
@@ -54,12 +66,13 @@ fn attend(
         return;
     }
     // Both the tour and each new visitor get the village as it opened.
-    let (run, place, settings) = &kiosk.opening;
+    let (run, place, settings, fineness) = &kiosk.opening;
+    quality.set_if_neq(*fineness);
     village.swap(run.fork());
     village.forget_undoing();
     (*visitor, selection.0, *playback, *preferences) = (*place, None, default(), settings.clone());
     rig.leave(Outlook::Walk, 0.0);
-    kiosk.was_touring = is_deserted;
+    (kiosk.was_touring, kiosk.fresh_starts) = (is_deserted, kiosk.fresh_starts + 1);
     if is_deserted {
         director.play(kiosk.tour.clone());
     }

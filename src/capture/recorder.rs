@@ -18,7 +18,7 @@ use super::{Destination, Errands, Reel, to_picture};
 use crate::{run::files, view::Notice};
 
 const FPS: u32 = 30;
-/// Frames for which the panel stands aside for a photo, which is taken in the middle one.
+/// Frames for which the panel stands aside for a photo, which is taken in the last.
 const POSING: u8 = 3;
 
 pub fn plugin(app: &mut App) {

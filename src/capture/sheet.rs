@@ -10,12 +10,13 @@ use crate::{
     view::{
         Looks, Setting,
         booth::{Act, Booth, Caption, Framing, Sitting},
+        palette::{OCHRE, PAINT},
         people::Likeness,
     },
 };
 
-const PAPER: Rgb<u8> = Rgb([38, 30, 23]);
-const INK: Rgb<u8> = Rgb([226, 168, 84]);
+const PAPER: Rgb<u8> = Rgb([PAINT.r(), PAINT.g(), PAINT.b()]);
+const INK: Rgb<u8> = Rgb([OCHRE.r(), OCHRE.g(), OCHRE.b()]);
 /// The shortest side of one picture on a sheet, in pixels.
 const SMALLEST_CELL: u32 = 16;
 /// Metres a second.

@@ -1,21 +1,23 @@
-//! What the commands that draw have in common: their flags, and the search for an adapter.
+//! What the commands that draw have in common: their flags, and the moment that they draw.
 
-use std::{path::Path, str::FromStr, thread::JoinHandle};
+use std::{path::Path, str::FromStr};
 
-use bevy::{prelude::*, render::settings::WgpuSettings, tasks::block_on};
+use bevy::prelude::*;
 use image::{ImageFormat, RgbImage};
 
-use super::{failure::Failure, output::check_file, scene_args::SceneArgs};
+use super::{
+    failure::Failure,
+    output::{check_file, unwritten},
+    scene_args::SceneArgs,
+    workshop::Workshop,
+};
 use crate::{
     capture::encode,
     content::TimeOfDay,
     panel::Page,
     run::{Run, files},
     sim::VillagerId,
-    view::{
-        Adapter, Looks, LooksError, Opening, Quality, Selection, Setting, Viewpoint,
-        animals::Bestiary, figure::Figure,
-    },
+    view::{Opening, Quality, Selection, Viewpoint},
 };
 
 pub const MORNING: TimeOfDay = TimeOfDay::new(7, 30);
@@ -164,26 +166,6 @@ impl PanelArgs {
     }
 }
 
-/// Reads the looks and sculpts the figure while the model is set up, which leaves cores idle.
-pub struct Workshop(JoinHandle<Result<(Looks, Bestiary, Figure), LooksError>>);
-
-impl Workshop {
-    pub fn start() -> Self {
-        Self(std::thread::spawn(|| {
-            Ok((Looks::built_in()?, Bestiary::built_in()?, Figure::built_in()?))
-        }))
-    }
-
-    /// With no `quality`, the one that suits the adapter.
-    pub fn finish(self, run: Run, quality: Option<Quality>) -> Result<Setting, Failure> {
-        let adapter = find_adapter()?;
-        let made = self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let (looks, bestiary, figure) = made.map_err(Failure::running)?;
-        let quality = quality.unwrap_or(adapter.suited_quality());
-        Ok(Setting { run, looks, figure, bestiary, adapter, quality })
-    }
-}
-
 /// A still's file must be a picture's, and free to be written.
 pub fn check_picture(path: &Path, force: bool) -> Result<(), Failure> {
     if !matches!(ImageFormat::from_path(path), Ok(ImageFormat::Png | ImageFormat::Jpeg)) {
@@ -197,29 +179,7 @@ pub fn save_picture(picture: &RgbImage, path: &Path) -> Result<(), Failure> {
     let format = ImageFormat::from_path(path).map_err(Failure::input)?;
     let written = encode(picture, format)
         .and_then(|bytes| files::replace(path, &|file| file.write_all(&bytes)));
-    written.map_err(|error| Failure::running(format!("cannot write {out}: {error}")))?;
+    written.map_err(|error| unwritten(path, error))?;
     tell!("Wrote {out}");
     Ok(())
-}
-
-/// Asks for the adapter that Bevy will ask for, because Bevy panics when there is none.
-fn find_adapter() -> Result<Adapter, Failure> {
-    let settings = WgpuSettings::default();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends: settings.backends.unwrap_or_default(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    let options =
-        wgpu::RequestAdapterOptions { power_preference: settings.power_preference, ..default() };
-    let adapter = block_on(instance.request_adapter(&options)).map_err(|_| {
-        Failure::running(
-            "no graphics adapter was found. Install your graphics card's driver, or a software one \
-             (on Debian and Ubuntu: `sudo apt install mesa-vulkan-drivers`). `ubaid simulate` needs neither.",
-        )
-    })?;
-    Ok(match adapter.get_info().device_type {
-        wgpu::DeviceType::Cpu => Adapter::Software,
-        wgpu::DeviceType::DiscreteGpu => Adapter::Discrete,
-        _ => Adapter::Integrated,
-    })
 }

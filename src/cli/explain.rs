@@ -70,7 +70,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         for (path, text) in
             PDDL_FILES.map(|name| folder.join(name)).iter().zip([&pddl.domain, &pddl.problem])
         {
-            std::fs::write(path, text).map_err(|error| output::unwritten(path, error))?;
+            crate::run::files::replace(path, &|file| file.write_all(text.as_bytes()))
+                .map_err(|error| output::unwritten(path, error))?;
         }
     }
     output::print(&if args.json {

@@ -21,6 +21,8 @@ mod scene_args;
 mod shot;
 mod simulate;
 mod sweep;
+#[cfg(feature = "view")]
+mod workshop;
 
 use std::process::ExitCode;
 

@@ -6,9 +6,10 @@ use clap::{ArgGroup, value_parser};
 use indicatif::ProgressBar;
 
 use super::{
-    drawing::{MORNING, Size, Workshop, check_picture, save_picture},
+    drawing::{MORNING, Size, check_picture, save_picture},
     failure::Failure,
     scene_args::SceneArgs,
+    workshop::Workshop,
 };
 use crate::{
     capture::{STILL_LIMIT, Sheet},

@@ -73,8 +73,7 @@ fn parse_speed(text: &str) -> Result<f32, String> {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let out = args.out.display();
-    let cannot_write =
-        |error: &dyn std::fmt::Display| Failure::running(format!("cannot write {out}: {error}"));
+    let cannot_write = |error: &dyn std::fmt::Display| super::output::unwritten(&args.out, error);
     let mut size = args.drawing.size.within(VIDEO_LIMIT, "a video")?;
     let as_frames = args.out.to_string_lossy().ends_with(is_separator);
     if as_frames {

@@ -82,6 +82,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if args.replay {
         let replay = job.run.replay();
         job.run = Simulation::new(replay.scene).map_err(Failure::input)?.into();
+        job.run.simulation.set_selector(args.scene.selector);
         job.edits = replay.edits.into();
     }
     let summary = match &args.out {

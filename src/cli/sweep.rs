@@ -60,8 +60,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if !done.is_empty() {
         tell!("{} runs are done already, and {} are left.", done.len(), left.len());
     }
-    let failures =
-        work(&sweep, &scenes, &left, &folder).map_err(|error| output::unwritten(out, error))?;
+    let failures = work(&sweep, &scenes, &left, &folder, args.scene.selector)
+        .map_err(|error| output::unwritten(out, error))?;
     let (failed, finished) = (failures.len(), done.len() + left.len() - failures.len());
     if args.shard.is_some() {
         output::print(&format!(
@@ -147,12 +147,13 @@ fn work(
     scenes: &[Result<Scene, SceneError>],
     runs: &[usize],
     folder: &Folder,
+    selector: crate::sim::Selector,
 ) -> std::io::Result<Vec<(usize, String)>> {
     let style = ProgressStyle::with_template("{bar:40} run {pos} of {len}, {eta} left");
     let progress = ProgressBar::new(runs.len() as u64).with_style(style.expect("a valid template"));
     let outcomes = runs.iter().par_bridge().map(|&run| {
         let scene = scenes[sweep.locate(run).0].as_ref().map_err(ToString::to_string);
-        let failure = match scene.and_then(|scene| sweep.run(run, scene)) {
+        let failure = match scene.and_then(|scene| sweep.run(run, scene, selector)) {
             Ok(outcome) => folder.keep(run, &outcome).map(|()| None)?,
             Err(cause) => {
                 progress.suspend(|| tell!("Failed: {}\n{cause}", sweep.arguments(run)));

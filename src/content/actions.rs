@@ -235,6 +235,16 @@ impl Action {
         self.takes.iter().chain(&self.eats).chain(&self.stores).copied()
     }
 
+    /// What must be in the hand beforehand.
+    pub fn inputs(&self) -> impl Iterator<Item = ItemId> {
+        self.spends().map(|(item, _)| item).chain(self.tools.iter().map(|&(tool, _)| tool))
+    }
+
+    /// Whether it is a request that is answered, as against an invitation.
+    pub fn asks_help(&self, scene: &Scene) -> bool {
+        self.protocol.is_some_and(|id| !scene.protocols[id].answers.is_empty())
+    }
+
     /// Everything that enters the hand.
     pub fn receives(&self) -> impl Iterator<Item = (ItemId, u16)> {
         self.gives.iter().chain(&self.fetches).copied()

@@ -28,10 +28,16 @@ fn parse(name: &str, text: &str) -> Result<Node, SceneError> {
     Ok(Node::parse(Rc::new(Source::new(name.into(), text.into())), 0)?)
 }
 
+fn parse_whole(name: &str, text: &str) -> Result<Node, SceneError> {
+    let mut tree = parse(name, text)?;
+    tree.trust_removals();
+    Ok(tree)
+}
+
 impl Scene {
     /// Reads what [`Self::to_ron`] wrote. Errors blame a file of this `name`.
     pub fn from_ron(name: &str, text: &str) -> Result<Self, SceneError> {
-        read_tree(parse(name, text)?)
+        read_tree(parse_whole(name, text)?)
     }
 
     /// One file that needs no other: the rules as they were read, with the present seed and
@@ -47,11 +53,9 @@ impl Scene {
 
     /// A file that extends the scene `base`, and says only what differs from it.
     pub fn to_ron_extending(&self, base: &str) -> Result<String, SceneError> {
-        let mut older = assemble(base, &[])?.tree;
-        older.prune();
         let mut file = parse("the export", &format!("(extends: {})", quoted(base)))?;
         if let (Shape::Record { entries, .. }, Some(Shape::Record { entries: changes, .. })) =
-            (&mut file.shape, self.tree(&[])?.beyond(&older).map(|changes| changes.shape))
+            (&mut file.shape, self.beyond(assemble(base, &[])?.tree)?.map(|changes| changes.shape))
         {
             entries.extend(changes);
         }
@@ -65,11 +69,10 @@ impl Scene {
         files: impl Iterator<Item = &'a str>,
     ) -> Result<String, SceneError> {
         let mut base = base.clone();
-        base.prune();
         if let Shape::Record { entries, .. } = &mut base.shape {
             entries.retain(|key, _| !RESTATED.contains(&&key[..]));
         }
-        let own = self.tree(&[])?.beyond(&base).expect("it has a name").to_ron(0);
+        let own = self.beyond(base)?.expect("it has a name").to_ron(0);
         let files: String = files.map(|file| format!("        {},\n", quoted(file))).collect();
         let example = self.needs.iter().next().map_or(String::new(), |(id, need)| {
             format!("    // needs: {{{}: (drain: {})}},\n", quoted(self.needs.name(id)), need.drain)
@@ -82,8 +85,14 @@ impl Scene {
         ))
     }
 
+    fn beyond(&self, mut base: Node) -> Result<Option<Node>, SceneError> {
+        let mut own = self.tree(&[])?;
+        [&mut own, &mut base].into_iter().for_each(Node::prune);
+        Ok(own.beyond(&base))
+    }
+
     fn tree(&self, amendments: &[Amendment]) -> Result<Node, SceneError> {
-        let mut tree = parse("the rules", &self.text)?;
+        let mut tree = parse_whole("the rules", &self.text)?;
         let own = [
             Amendment::new(&["seed"], self.seed.0),
             Amendment::new(&["population"], self.population),

@@ -45,7 +45,7 @@ pub struct Knowledge {
 pub struct Reflection {
     /// Seconds added to the cost of using an object that failed the villager.
     pub wariness: u32,
-    /// How much lower a need feels that ran empty or had no plan.
+    /// What is added to the critical mark of a need that ran empty or had no plan.
     pub foresight: f32,
 }
 

@@ -79,14 +79,12 @@ impl Trait {
 
 /// Of the actions that an object offers, and that move no goods and ask no favour, those that are `wanted`.
 fn whims(scene: &Scene, wanted: impl Fn(&Action) -> bool) -> Vec<ActionId> {
-    let is_offered = |id| scene.objects.iter().any(|(_, kind)| kind.actions.contains(&id));
     let is_free = |action: &Action| {
         action.spends().chain(action.receives()).next().is_none() && action.tools.is_empty()
     };
-    let asks_help =
-        |action: &Action| action.protocol.is_some_and(|id| !scene.protocols[id].answers.is_empty());
-    let all = scene.actions.iter().filter(|(_, action)| !asks_help(action));
-    let kept = all.filter(|&(id, action)| wanted(action) && is_free(action) && is_offered(id));
+    let all = scene.actions.iter().filter(|(_, action)| !action.asks_help(scene));
+    let kept =
+        all.filter(|&(id, action)| wanted(action) && is_free(action) && scene.is_offered(id));
     kept.map(|(id, _)| id).collect()
 }
 

@@ -7,7 +7,7 @@ use super::needs::Provisions;
 use super::norms::Arises;
 use super::objects::Placement;
 use super::scene::{Scene, Vocabulary};
-use super::table::Id;
+use super::table::{ActionId, Id};
 
 /// Motives that are not needs go by these names in logs.
 const RESERVED_NAMES: [&str; 4] = ["direction", "pleasure", "request", "pastime"];
@@ -26,6 +26,11 @@ pub(super) fn reachable<I: Id + PartialEq>(start: I, next: impl Fn(I) -> Vec<I>)
 }
 
 impl Scene {
+    /// Whether any kind of object offers an action.
+    pub fn is_offered(&self, action: ActionId) -> bool {
+        self.objects.iter().any(|(_, kind)| kind.actions.contains(&action))
+    }
+
     pub(super) fn check_across_tables(&self, names: &Vocabulary) {
         self.check_needs(names);
         self.check_actions(names);
@@ -220,7 +225,7 @@ impl Scene {
                 names.emotions.entries[id].reject(format!(
                     "a reaction needs no goods and has no protocol, which is not so of `{name}`"
                 ));
-            } else if !self.objects.iter().any(|(_, kind)| kind.actions.contains(&urge.reaction)) {
+            } else if !self.is_offered(urge.reaction) {
                 names.emotions.entries[id]
                     .reject(format!("no object offers `{name}`; add it to an object's `actions`"));
             }

@@ -62,8 +62,7 @@ impl<'a> Reach<'a> {
             }
             for &(role, id) in &new {
                 let action = &scene.actions[id];
-                let is_favour =
-                    action.protocol.is_some_and(|id| !scene.protocols[id].answers.is_empty());
+                let is_favour = action.asks_help(scene);
                 reach
                     .held
                     .extend(action.receives().filter(|_| !is_favour).map(|(item, _)| (role, item)));
@@ -126,8 +125,7 @@ impl<'a> Reach<'a> {
         } else if !scene.roles[role].can(id) {
             return Some("is not in its `may`".into());
         }
-        let mut inputs =
-            action.spends().map(|(item, _)| item).chain(action.tools.iter().map(|&(tool, _)| tool));
+        let mut inputs = action.inputs();
         let mut fetched = action.fetches.iter().map(|&(item, _)| item);
         let missing = inputs.find(|&item| !self.held.contains(&(role, item)));
         let missing = missing.or_else(|| {

@@ -225,7 +225,7 @@ impl Assembly {
                 tree.origin = node.origin.clone();
                 tree.merge(node);
             }
-            None => self.tree = Some(node),
+            None => self.tree.insert(node).trust_removals(),
         }
         Ok(())
     }

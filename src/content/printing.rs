@@ -6,14 +6,31 @@ use super::tree::{Entries, Node, Shape};
 const WIDTH: usize = 100;
 
 impl Node {
-    /// Forgets the entries that were removed.
+    /// Forgets the entries that are `None`.
     pub fn prune(&mut self) {
+        self.sift(&|_| false);
+    }
+
+    /// Of those, keeps the ones that removed something, whose uses are passed over for that reason.
+    pub fn keep_removals(&mut self) {
+        self.sift(&|removes| *removes);
+    }
+
+    /// For a file that stands on no other: its `None`s record what was removed in making it.
+    pub fn trust_removals(&mut self) {
+        self.sift(&|removes| {
+            *removes = true;
+            true
+        });
+    }
+
+    fn sift(&mut self, keep: &impl Fn(&mut bool) -> bool) {
         match &mut self.shape {
-            Shape::List(items) => items.iter_mut().for_each(Self::prune),
-            Shape::Record { entries, .. } => {
-                entries.retain(|_, (_, node)| !matches!(node.shape, Shape::Absent { .. }));
-                entries.values_mut().for_each(|(_, node)| node.prune());
-            }
+            Shape::List(items) => items.iter_mut().for_each(|item| item.sift(keep)),
+            Shape::Record { entries, .. } => entries.retain(|_, (_, node)| {
+                node.sift(keep);
+                if let Shape::Absent { removes } = &mut node.shape { keep(removes) } else { true }
+            }),
             _ => {}
         }
     }

@@ -95,7 +95,7 @@ pub(super) fn read_tree(mut tree: Node) -> Result<Scene, SceneError> {
         let (site, genetics) = (f.required("site"), f.required("genetics"));
         site.record(|site| genetics.record(|genetics| Scene::read(f, site, genetics)))
     })?;
-    tree.prune();
+    tree.keep_removals();
     Ok(Scene { text: tree.to_ron(0), ..scene })
 }
 

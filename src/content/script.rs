@@ -138,10 +138,9 @@ impl Scene {
         role: RoleId,
         partner: Option<(RoleId, bool)>,
     ) -> Option<String> {
-        let is_offered = |id| self.objects.iter().any(|(_, kind)| kind.actions.contains(&id));
         let mut ways = (self.actions.iter())
             .filter(|&(id, action)| {
-                brief.is_met_by(id, action) && self.roles[role].can(id) && is_offered(id)
+                brief.is_met_by(id, action) && self.roles[role].can(id) && self.is_offered(id)
             })
             .peekable();
         if ways.peek().is_none() {

@@ -80,6 +80,18 @@ impl Node {
         {
             items.splice(place..=place, std::mem::take(older));
         }
+        // `{}` removes each entry, just as naming them one by one would.
+        if let (Shape::Record { entries: older, .. }, Shape::Record { entries, variant: None }) =
+            (&mut self.shape, &mut newer.shape)
+            && entries.is_empty()
+            && newer.origin.text().starts_with('{')
+        {
+            let removal =
+                Node { origin: newer.origin.clone(), shape: Shape::Absent { removes: true } };
+            entries.extend(
+                older.drain(..).map(|(key, _)| (key, (newer.origin.clone(), removal.clone()))),
+            );
+        }
         *self = newer;
         if let Shape::Absent { removes } = &mut self.shape {
             *removes = true;

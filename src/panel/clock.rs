@@ -27,7 +27,7 @@ pub fn show(context: &egui::Context, desk: &mut Desk) -> Rect {
                 achieved => format!("{achieved:.0}×"),
             };
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let words = format!("{} people · {speed}", desk.village.simulation.population());
+                let words = format!("{} alive · {speed}", desk.village.simulation.population());
                 ui.add(egui::Label::new(egui::RichText::new(words).small().weak()).truncate())
                     .on_hover_text("The speed that is really being reached");
             });

@@ -34,6 +34,8 @@ pub struct State {
     pub backdrops: Vec<Backdrop>,
     pub faces: TextureId,
     pub errands: Errands,
+    /// The kiosk's count, when this was made: each visitor there gets a panel of their own.
+    fresh_starts: u32,
     /// The selection that the pages last turned to; `None` while a page that was asked for stays open.
     seen: Option<Option<VillagerId>>,
 }
@@ -53,6 +55,7 @@ impl State {
             backdrops: Vec::new(),
             faces: TextureId::default(),
             errands: Errands::default(),
+            fresh_starts: 0,
             seen: page.is_none().then_some(None),
         }
     }
@@ -105,6 +108,17 @@ impl Desk<'_, '_> {
 
     /// Follows what has changed outside the panel.
     pub fn keep_up(&mut self) {
+        if let Some(kiosk) =
+            self.kiosk.as_ref().filter(|kiosk| kiosk.fresh_starts != self.state.fresh_starts)
+        {
+            let (faces, is_attended) = (self.state.faces, self.state.is_attended);
+            *self.state = State {
+                faces,
+                is_attended,
+                fresh_starts: kiosk.fresh_starts,
+                ..State::opened_at(None)
+            };
+        }
         self.selection.0 = self.chosen().map(|one| one.id());
         self.village.chronicle.watched = self.chosen().map_or(self.quarter(), |one| one.quarter());
         let state = &mut *self.state;
@@ -147,7 +161,18 @@ impl Desk<'_, '_> {
         };
         let done = format!("Undid {what}. It is {time} again.");
         self.playback.skips_to = None;
-        self.village.rewind(edit, done, &mut self.notice);
+        self.travel_in_time(|village, notice| village.rewind(edit, done, notice));
+    }
+
+    pub fn redo(&mut self) {
+        self.travel_in_time(Village::redo);
+    }
+
+    /// It may be across a reloading, and so to another site.
+    fn travel_in_time(&mut self, go: impl FnOnce(&mut Village, &mut Notice)) {
+        let site = self.village.simulation.settlement().clone();
+        go(&mut self.village, &mut self.notice);
+        self.village.rehouse(&site, &mut self.visitor, &mut self.selection, &mut self.rig);
     }
 
     pub fn undo(&mut self) {

@@ -61,7 +61,7 @@ fn land_colour(settlement: &Settlement, point: Vec2) -> Color32 {
     if settlement.terrain.shore_distance(point) < 0.0 {
         return Color32::from_rgb(78, 118, 140);
     }
-    let districts = &settlement.quarters[settlement.quarter_at(point).index()].districts;
+    let districts = &settlement.quarter_around(point).districts;
     let within = districts.iter().find(|one| one.centre.distance(point) < one.radius);
     match within.map(|district| district.ground) {
         Some(Ground::Pasture) => Color32::from_rgb(112, 138, 78),

@@ -57,7 +57,7 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
                     && desk.village.can_redo()
                     && button(ui, "Redo", "Ctrl+Y")
                 {
-                    desk.village.redo(&mut desk.notice);
+                    desk.redo();
                 }
             });
             if button(ui, "×", "Dismiss") {

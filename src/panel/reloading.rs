@@ -60,6 +60,7 @@ impl Source {
     pub(super) fn keep_up(&mut self, desk: &mut Desk) {
         if self.seen.0.elapsed() < BETWEEN_LOOKS
             || desk.village.is_awaited()
+            || desk.director.is_previewing()
             || desk.village.base != self.base
         {
             return;

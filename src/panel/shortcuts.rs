@@ -35,7 +35,7 @@ fn press(mut desk: Desk, keys: Res<ButtonInput<KeyCode>>) {
         let desk = &mut desk;
         match (is_chord, key) {
             (true, KeyZ) if !desk.village.is_awaited() => desk.undo(),
-            (true, KeyY) if desk.village.can_redo() => desk.village.redo(&mut desk.notice),
+            (true, KeyY) if desk.village.can_redo() => desk.redo(),
             (true, KeyS) if desk.is_unlocked() => desk.save(),
             (true, _) => {}
             (_, Space) => desk.playback.paused ^= true,

@@ -1,18 +1,11 @@
-//! The panel's look: buff and ochre on the brown-black of Ubaid paint.
+//! The panel's look, and its cards.
 
 use bevy::prelude::{Camera, Res, Result, Single, Vec2, With};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Area, Color32, Id, Pos2, Rect, Stroke, TextStyle, Ui};
 
+pub use crate::view::palette::*;
 use crate::view::{MainCamera, Preferences};
-
-pub const BUFF: Color32 = Color32::from_rgb(238, 226, 198);
-pub const FADED: Color32 = Color32::from_rgb(178, 163, 136);
-pub const OCHRE: Color32 = Color32::from_rgb(226, 168, 84);
-pub const REED: Color32 = Color32::from_rgb(140, 172, 104);
-pub const EMBER: Color32 = Color32::from_rgb(226, 104, 72);
-pub const TROUGH: Color32 = Color32::from_rgb(72, 59, 46);
-pub const PAINT: Color32 = Color32::from_rgb(38, 30, 23);
 
 /// Points between a card and the screen's edge, and between its edge and its contents.
 pub const MARGIN: f32 = 10.0;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bound::Bound;
-use super::domain::{Counts, Domain, bits};
+use super::domain::{Counts, Domain, Rule, bits};
 use super::{Cost, NoPlan, Offer, Place, Plan, Problem};
 
 struct Node {
@@ -50,31 +50,38 @@ impl Domain {
         }
     }
 
-    /// Every plan has a step that raises the goal, and costs no less than going straight to that.
-    /// So if the one cheapest such step is enough by itself, it is the plan. Most goals are met so.
+    /// Every plan has a step that raises the goal, and costs no less than going straight to that, plus
+    /// another step if that one is not enough by itself. Most goals are met by one step that beats all those.
+    #[inline]
     fn at_a_glance(
         &self,
         problem: &Problem<impl Fn(Place, Place) -> Cost>,
     ) -> Option<Result<(Offer, Cost), NoPlan>> {
         let had = |at: usize| i32::from((problem.start)(self.counters[at]));
         let short = i32::from(problem.amount) - had(0);
-        let (mut best, mut least, mut is_tied) = (None, Cost::MAX, false);
+        let is_enough = |rule: &Rule| {
+            short <= rule.changes[0] && bits(rule.needed).all(|at| had(at) >= rule.needs[at])
+        };
+        let (mut best, mut least, mut least_partial) = (None, Cost::MAX, Cost::MAX);
         for offer in problem.offers {
-            if !self.raises_goal(offer.operator) || offer.cost > least {
+            if !self.raises_goal(offer.operator) || offer.cost >= least {
                 continue;
             }
             let cost = offer.cost.saturating_add((problem.travel)(Place::START, offer.place));
-            if cost <= least {
-                (best, is_tied, least) = (Some(offer), cost == least, cost);
+            if cost < least && self.rule(offer.operator).is_some_and(is_enough) {
+                (best, least) = (Some(offer), cost);
+            } else {
+                least_partial = least_partial.min(cost);
             }
         }
-        let Some(&offer) = best else {
-            return (short > 0).then_some(Err(NoPlan::Impossible));
-        };
-        let rule = self.rule(offer.operator)?;
-        let is_enough = (1..=rule.changes[0]).contains(&short)
-            && bits(rule.needed).all(|at| had(at) >= rule.needs[at]);
-        (is_enough && !is_tied && problem.budget > 0).then_some(Ok((offer, least)))
+        let is_unbeaten = |other: &Offer| least_partial.saturating_add(other.cost) >= least;
+        match best {
+            _ if short <= 0 => None,
+            None => (least_partial == Cost::MAX).then_some(Err(NoPlan::Impossible)),
+            Some(&offer) => (problem.budget > 0
+                && (least_partial >= least || problem.offers.iter().all(is_unbeaten)))
+            .then_some(Ok((offer, least))),
+        }
     }
 
     #[inline(never)]

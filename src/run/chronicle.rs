@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Business, HOUR, IncidentId, MINUTE, Scene, Tick};
+use crate::content::{Beat, Business, HOUR, IncidentId, MINUTE, Tick};
 use crate::settlement::QuarterId;
 use crate::sim::{Edit, Event, Goal, Happening, Simulation, VillagerId};
 
@@ -128,10 +128,8 @@ impl Chronicle {
         }
     }
 
-    /// The events that the script brings about after one moment, up to another.
-    pub(super) fn add_script(&mut self, scene: &Scene, after: Tick, until: Tick) {
-        let coming = &scene.script[scene.script.partition_point(|beat| beat.at <= after)..];
-        for beat in coming.iter().take_while(|beat| beat.at <= until) {
+    pub(super) fn add_beats(&mut self, played: &[Beat]) {
+        for beat in played {
             if let Business::Incident(id) = beat.business {
                 self.add_edit(beat.at, &Edit::Incident(id));
             }

@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Run;
 use crate::content::{Amendment, NeedId, RoleId, SceneError};
-use crate::sim::{Edit, NeedChange, StockChange, Who};
-
-/// By how much an exported satisfied mark is above the critical one, at least.
-const GAP: f32 = 0.05;
+use crate::sim::{Edit, LEAST_GAP_BETWEEN_MARKS, NeedChange, StockChange, Who};
 
 pub struct Export {
     /// A scene file. It extends the run's own scene where that can still be read.
@@ -55,7 +52,10 @@ impl Run {
         for ((id, was), need) in scene.needs.iter().zip(&needs) {
             let mut marks = [need.critical, need.satisfied];
             if marks != [was.critical, was.satisfied] {
-                marks = [marks[0].min(1.0 - GAP), marks[1].max(marks[0] + GAP).min(1.0)];
+                marks = [
+                    marks[0].min(1.0 - LEAST_GAP_BETWEEN_MARKS),
+                    marks[1].max(marks[0] + LEAST_GAP_BETWEEN_MARKS).min(1.0),
+                ];
             }
             let values = [need.drain, marks[0], marks[1]];
             let old = [was.drain, was.critical, was.satisfied];

@@ -59,12 +59,12 @@ impl Run {
     pub fn advance_observing(&mut self, time: Tick, mut observe: impl FnMut(&Event)) {
         loop {
             let stop = time.min(self.chronicle.next_sample(self.simulation.now()));
-            self.chronicle.add_script(self.simulation.scene(), self.simulation.now(), stop);
-            let mut events = Vec::new();
+            let (played, mut events) = (self.simulation.beats_played().len(), Vec::new());
             self.simulation.advance_observing(stop, |event| {
                 observe(event);
                 events.extend(Chronicle::keeps(&event.what).then(|| event.clone()));
             });
+            self.chronicle.add_beats(&self.simulation.beats_played()[played..]);
             self.chronicle.add(&self.simulation, events);
             if stop == time {
                 break;

@@ -14,9 +14,9 @@ pub enum SiteError {
     )]
     NoPlot { kind: String, written_at: String, district: String },
     #[error(
-        "{written_at}: nobody could reach an `{kind}` at {x:.0} m east, {z:.0} m south; place fewer solid objects"
+        "{written_at}: nobody could reach an `{}` at {x:.0} m east, {z:.0} m south; place fewer solid objects", .keys.join(".")
     )]
-    Unreachable { kind: String, written_at: String, x: f32, z: f32 },
+    Unreachable { keys: Vec<String>, written_at: String, x: f32, z: f32 },
     #[error(
         "{written_at}: this plan has room for {room} people, not {population}; lower `population`, or add houses. A house holds `site.household`, and a plan `site.quarter`"
     )]
@@ -30,7 +30,8 @@ impl SiteError {
     /// The keys that lead to the part of the scene that is at fault.
     pub fn keys(&self) -> Vec<&str> {
         match self {
-            Self::NoRoom { kind, .. } | Self::Unreachable { kind, .. } => vec!["objects", kind],
+            Self::NoRoom { kind, .. } => vec!["objects", kind],
+            Self::Unreachable { keys, .. } => keys.iter().map(String::as_str).collect(),
             Self::NoPlot { kind, .. } => vec!["site", "buildings", kind],
             Self::Overcrowded { .. } | Self::Misplaced(_) => vec!["site", "plan"],
         }

@@ -121,6 +121,10 @@ impl Position {
     pub fn on_ground(point: Vec2) -> Self {
         Self { point, surface: Surface::Ground }
     }
+
+    pub fn is_indoors(self) -> bool {
+        matches!(self.surface, Surface::Room(..))
+    }
 }
 
 /// What is underfoot.
@@ -161,6 +165,11 @@ impl Settlement {
     /// The quarter whose land `point` is on, or the nearest at the edge of a town.
     pub fn quarter_at(&self, point: Vec2) -> QuarterId {
         QuarterId(self.terrain.waterways.quarter_at(point) as u32)
+    }
+
+    /// The same, and not only its number.
+    pub fn quarter_around(&self, point: Vec2) -> &Quarter {
+        &self.quarters[self.quarter_at(point).index()]
     }
 
     /// The objects of one kind, each with its anchor, that the residents of `home` may use: their
@@ -229,7 +238,7 @@ impl Settlement {
             Surface::Stairs(house) | Surface::Roof(house) => Some(house.index()),
             _ => None,
         };
-        if matches!(from.surface, Surface::Room(..)) || matches!(to.surface, Surface::Room(..)) {
+        if from.is_indoors() || to.is_indoors() {
             return from.surface == to.surface;
         }
         let stood_on = [above(from.surface), above(to.surface)];
@@ -242,7 +251,7 @@ impl Settlement {
 
     /// Whether `point` is dry land at least `margin` from every building and object.
     pub fn is_open_ground(&self, point: Vec2, margin: f32) -> bool {
-        let quarter = &self.quarters[self.quarter_at(point).index()];
+        let quarter = self.quarter_around(point);
         let plots = self.buildings[quarter.buildings.clone()].iter().flat_map(Building::blocks);
         let footprints =
             self.objects[quarter.objects.clone()].iter().map(|object| object.footprint);

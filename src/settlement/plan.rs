@@ -92,20 +92,17 @@ fn unreachable(scene: &Scene, land: &Land, objects: &[Object], cut_off: CutOff) 
     {
         return error;
     }
-    let (kind, written_at, point) = match cut_off {
+    let (keys, written_at, point) = match cut_off {
         CutOff::Building(id) => {
             let (&Building { kind, outline, .. }, kinds) =
                 (land.building(id), &scene.site.buildings);
-            (
-                format!("site.buildings.{}", kinds.name(kind)),
-                &kinds[kind].written_at,
-                outline.centre,
-            )
+            (vec!["site", "buildings", kinds.name(kind)], &kinds[kind].written_at, outline.centre)
         }
         CutOff::Object(index) => {
             let (&Object { kind, position, .. }, kinds) = (&objects[index], &scene.objects);
-            (format!("objects.{}", kinds.name(kind)), &kinds[kind].written_at, position.point)
+            (vec!["objects", kinds.name(kind)], &kinds[kind].written_at, position.point)
         }
     };
-    SiteError::Unreachable { kind, written_at: written_at.clone(), x: point.x, z: point.y }
+    let keys = keys.into_iter().map(String::from).collect();
+    SiteError::Unreachable { keys, written_at: written_at.clone(), x: point.x, z: point.y }
 }

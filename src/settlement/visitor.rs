@@ -28,7 +28,7 @@ impl Settlement {
 
     fn stride(&self, from: Position, delta: Vec2) -> Option<Position> {
         let feet = self.locate(from).y;
-        let quarter = &self.quarters[self.quarter_at(from.point).index()];
+        let quarter = self.quarter_around(from.point);
         let houses = || {
             quarter.buildings.clone().map(|index| (BuildingId::new(index), &self.buildings[index]))
         };

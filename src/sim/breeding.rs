@@ -10,7 +10,7 @@ use super::actor::{Agent, Stage};
 use super::population::Roster;
 use super::status::{Identity, Parents};
 use super::{Simulation, VillagerId};
-use crate::content::{Amendment, Crossover, FounderId, GeneId, Genetics, Id, Scene};
+use crate::content::{Amendment, Crossover, FounderId, GeneId, Genetics, Scene};
 use crate::genetics::Genome;
 
 /// The part of a scene's genetics that can be edited.
@@ -89,11 +89,16 @@ impl Simulation {
         world.get_mut::<Identity>(entity).expect("a villager").person.genome = genome;
     }
 
-    pub(super) fn breed_again(&mut self) {
+    /// A personality that was given to someone, and not bred under the `old` rules, stays theirs.
+    pub(super) fn breed_again(&mut self, old: &Scene) {
         let people: Vec<_> = self.villagers().map(|one| one.identity()).collect();
-        for (id, genome) in genomes(self.scene(), &people).into_iter().enumerate() {
-            self.set_genome(VillagerId::new(id), genome);
+        let mut bred = genomes(self.scene(), &people);
+        for ((one, was), genome) in people.iter().zip(genomes(old, &people)).zip(&mut bred) {
+            if *one.personality() != was.personality {
+                genome.personality.clone_from(one.personality());
+            }
         }
+        (0..).map(VillagerId).zip(bred).for_each(|(id, genome)| self.set_genome(id, genome));
         self.apply_everywhere(express_genes, ());
     }
 }
@@ -136,6 +141,6 @@ fn express_genes(In(()): In<()>, mut agents: Query<Agent>, roster: Res<Roster>, 
         agent.feelings.express(&scene, genome, now);
         stage.count_mouth(&agent, 1);
         stage.set_flows(&mut agent);
-        stage.agenda.wake_soon(id);
+        stage.agenda.wake_in_turn(agent.identity);
     }
 }

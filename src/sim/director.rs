@@ -44,7 +44,7 @@ impl Simulation {
                 Edit::Relation { villager: self.player(who), other: self.player(to), relation }
             }
         };
-        self.carry_out(&edit);
+        self.carry_out(&edit, &scene);
     }
 
     /// The actions that someone could be directed to now: those for which they can find a plan.

@@ -119,6 +119,8 @@ pub enum EditError {
     NoRoom(u32),
     #[error("the parents must be a living woman and a living man, both grown")]
     Parents,
+    #[error("they are parent and child, or brother and sister")]
+    Kin,
     /// The rules would no longer hold together.
     #[error("{0}")]
     Rules(String),
@@ -189,13 +191,14 @@ impl Simulation {
     /// person responds at the next tick, and many within a minute of the clock.
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         self.check(&edit)?;
-        let amendments = edit.amendments(self.scene());
+        let old = self.scene().clone();
+        let amendments = edit.amendments(&old);
         if let Edit::Rules(text) = &edit {
             self.reform(text)?;
         } else if !amendments.is_empty() {
             self.amend(&amendments)?;
         }
-        self.carry_out(&edit);
+        self.carry_out(&edit, &old);
         let now = self.now();
         self.common.edits.push((now, edit));
         Ok(())

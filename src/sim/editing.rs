@@ -13,7 +13,7 @@ use super::{
     Edit, EditError, Happening, NeedChange, Simulation, StockChange, VillagerId, Who, director,
     sensor,
 };
-use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId, Relation};
+use crate::content::{Amendment, Id, IncidentId, KindId, NeedId, NormId, Relation, Scene};
 use crate::settlement::ObjectId;
 
 impl Simulation {
@@ -31,8 +31,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// The edit must have been checked, and the rules amended for it.
-    pub(super) fn carry_out(&mut self, edit: &Edit) {
+    /// The edit must have been checked, and the rules amended for it from the `old`.
+    pub(super) fn carry_out(&mut self, edit: &Edit, old: &Scene) {
         match *edit {
             Edit::Need { who, need, change } => self.change_need(who, need, change),
             Edit::Stock { kind, change: StockChange::Level(share) } => {
@@ -48,7 +48,7 @@ impl Simulation {
             Edit::Birth { parents, number, ref personality } => {
                 self.take_in_child(parents, number, personality)
             }
-            Edit::Breed(_) => self.breed_again(),
+            Edit::Breed(_) => self.breed_again(old),
             Edit::Personality { villager, ref personality } => {
                 let mut genome = self.villager(villager).expect("it was checked").genome().clone();
                 genome.personality.clone_from(personality);

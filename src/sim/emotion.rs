@@ -48,7 +48,7 @@ impl Feelings {
 
     pub fn value(&self, emotion: EmotionId, now: Tick) -> f32 {
         let Feeling { fading, value, since, .. } = self.0[emotion.index()];
-        if value == 0.0 { 0.0 } else { fading.after(value, now.days_since(since)) }
+        fading.after(value, now.days_since(since))
     }
 
     pub fn target(&self, emotion: EmotionId) -> Option<VillagerId> {

@@ -52,6 +52,7 @@ pub use cognition::{
 pub use edit::{Edit, EditError, NeedChange, StockChange, Who};
 pub use events::{Event, GameResult, Happening, Refusal, Setback};
 pub use newcomers::Newcomer;
+pub use physis::LEAST_GAP_BETWEEN_MARKS;
 pub use reading::ObjectState;
 pub use snapshot::{Common, Snapshot, StateHash};
 pub use status::Home;

@@ -7,7 +7,7 @@ use super::actor::{Agent, Presence, Stage};
 use super::founding::{self, conception};
 use super::population::{self, Roster};
 use super::status::{Home, Identity, Parents, StoreId, Stores};
-use super::{Edit, EditError, Happening, NeedChange, Simulation, VillagerId, Who};
+use super::{Edit, EditError, Happening, NeedChange, Simulation, Villager, VillagerId, Who};
 use crate::content::{Id, Personality, RoleId, Seed};
 use crate::genetics::{ADULTHOOD, Genome, Person, Sex};
 use crate::settlement::{BuildingId, QuarterId};
@@ -29,6 +29,10 @@ impl Simulation {
         };
         let (mother, father) = (parent(parents[0], Sex::Female).zip(parent(parents[1], Sex::Male)))
             .ok_or(EditError::Parents)?;
+        let line = |one: Villager| one.parents().into_iter().flatten().chain([one.id()]);
+        if line(mother).any(|id| line(father).any(|other| other == id)) {
+            return Err(EditError::Kin);
+        }
         let scene = self.scene();
         let roles = [mother.role()].into_iter().chain(scene.peopled_roles().map(|(id, _)| id));
         let role = roles.min_by_key(|&role| scene.ages(role).0 as u8).unwrap_or(mother.role());

@@ -15,7 +15,9 @@ use super::rules::Rules;
 use super::status::{Belongings, Stores};
 use super::villager::goods;
 use super::{Edit, Explanation, Goal, Simulation, Villager, VillagerId};
-use crate::content::{Business, DAY, IncidentId, ItemId, KindId, MINUTE, NeedId, Scene, Tick};
+use crate::content::{
+    Beat, Business, DAY, IncidentId, ItemId, KindId, MINUTE, NeedId, Scene, Tick,
+};
 use crate::settlement::{ObjectId, QuarterId, Settlement};
 
 #[derive(Clone, Copy, Debug)]
@@ -149,12 +151,17 @@ impl Simulation {
         (count * capacity > 0.0).then(|| sum / (count * capacity))
     }
 
-    /// The next sunrise, to the minute; in a polar day or night, this time tomorrow.
+    /// The next sunrise, to the minute.
     pub fn next_dawn(&self) -> Tick {
         let is_up = |time: u64| self.sun(time as f64).y >= 0.0;
         let mut minutes = (self.now().0..self.now().0 + DAY).step_by(MINUTE as usize);
         let night_end = minutes.find(|&time| !is_up(time) && is_up(time + MINUTE));
         night_end.map_or(self.now() + DAY, |time| Tick(time + MINUTE))
+    }
+
+    /// The part of the script that is past.
+    pub fn beats_played(&self) -> &[Beat] {
+        &self.scene().script[..self.common.played]
     }
 
     /// The events whose barren days have not run out, each with the clock seconds that are left.
@@ -165,11 +172,10 @@ impl Simulation {
             Edit::Incident(id) => Some((*time, id)),
             _ => None,
         });
-        let scripted =
-            scene.script[..self.common.played].iter().filter_map(|beat| match beat.business {
-                Business::Incident(id) => Some((beat.at, id)),
-                _ => None,
-            });
+        let scripted = self.beats_played().iter().filter_map(|beat| match beat.business {
+            Business::Incident(id) => Some((beat.at, id)),
+            _ => None,
+        });
         let end =
             |(time, id): (Tick, IncidentId)| (id, time + scene.incidents[id].barren_seconds.into());
         let ends = edited.chain(scripted).map(end).filter(|&(_, end)| self.now() < end);

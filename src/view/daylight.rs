@@ -18,8 +18,8 @@ use super::{
     noise::ramp,
     sketch::{Paint, Sketch},
 };
+use crate::content::DAY;
 
-const DAY_SECONDS: f64 = 86_400.0;
 /// The shaders' clock wraps at this many seconds, to keep its precision.
 const WIND_PERIOD: f32 = 10_000.0;
 
@@ -137,7 +137,7 @@ fn follow_hour(
         mirrored: daylight.mirrored,
         river_fall: village.simulation.river_fall(),
         latitude: village.simulation.scene().site.latitude.to_radians(),
-        star_turn: ((village.seconds() / DAY_SECONDS).fract() * TAU) as f32,
+        star_turn: ((village.seconds() / DAY as f64).fract() * TAU) as f32,
         ..default()
     };
 }

@@ -11,7 +11,7 @@ use bevy::{
 };
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
-use super::ViewSystems;
+use super::{ViewSystems, palette};
 
 /// Frames in a row with no shader to wait for: to show the notice, and then to show the village.
 const SETTLED: u32 = 3;
@@ -64,19 +64,13 @@ fn cover(
     let context = contexts.ctx_mut()?;
     let painter = context.layer_painter(egui::LayerId::new(egui::Order::Debug, "loading".into()));
     let screen = context.content_rect();
-    painter.rect_filled(screen, 0.0, egui::Color32::from_rgb(38, 30, 23));
+    painter.rect_filled(screen, 0.0, palette::PAINT);
     for (words, size, rise) in
         [("Ubaid", 54.0, 30.0), ("Raising the walls, waking the village…", 17.0, -25.0)]
     {
         let (at, font) =
             (screen.center() - egui::vec2(0.0, rise), egui::FontId::proportional(size));
-        painter.text(
-            at,
-            egui::Align2::CENTER_CENTER,
-            words,
-            font,
-            egui::Color32::from_rgb(238, 226, 198),
-        );
+        painter.text(at, egui::Align2::CENTER_CENTER, words, font, palette::BUFF);
     }
     Ok(())
 }

@@ -18,7 +18,9 @@ mod looks;
 mod materials;
 mod mirror;
 mod noise;
+mod notice;
 mod onlooker;
+pub mod palette;
 pub mod people;
 mod picking;
 mod plants;
@@ -48,6 +50,7 @@ pub use camera::{
 pub use costs::Costs;
 pub use loading::Loading;
 pub use looks::{Fineness, Looks, LooksError, Showing, Site, Stance};
+pub use notice::Notice;
 pub use onlooker::Onlooker;
 pub use picking::Pointed;
 pub use preferences::Preferences;
@@ -56,7 +59,7 @@ pub use residents::Guides;
 pub use sight::{clearance, is_in_sight};
 pub use town::Reading;
 pub use viewpoints::{ViewError, Viewpoint, first_moment};
-pub use village::{Notice, Pace, Playback, Selection, Village, is_resettled};
+pub use village::{Pace, Playback, Selection, Village, is_resettled};
 
 use crate::run::Run;
 use animals::Bestiary;

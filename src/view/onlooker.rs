@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Shape, Stroke, pos2, vec2};
 
 use super::{Heads, MainCamera, Village, Visitor, is_in_sight};
-use crate::{settlement::Surface, sim::Villager};
+use crate::sim::Villager;
 
 /// Metres above the ground from which people under a roof are seen too.
 const OVERHEAD: f32 = 15.0;
@@ -51,8 +51,8 @@ impl Onlooker<'_, '_> {
                 let at = camera
                     .world_to_viewport(&GlobalTransform::from(*place), eyes + Vec3::Y * CROWN)
                     .ok()?;
-                let is_seen = is_overhead && matches!(body.position.surface, Surface::Room(..))
-                    || is_in_sight(settlement, eye, eyes);
+                let is_seen =
+                    is_overhead && body.position.is_indoors() || is_in_sight(settlement, eye, eyes);
                 is_seen.then(|| (metres, pos2(at.x, at.y) / context.zoom_factor(), one))
             })
             .collect();

@@ -58,7 +58,7 @@ fn pick(
         selection.0 = person;
     }
     let range = THING_RANGE + 3.0 * eye.altitude;
-    let quarter = &settlement.quarters[settlement.quarter_at(ray.origin.xz()).index()];
+    let quarter = settlement.quarter_around(ray.origin.xz());
     let thing = || {
         nearest(quarter.objects.clone().map(ObjectId::new).filter_map(|id| {
             let object = settlement.object(id);
@@ -82,7 +82,7 @@ fn nearest<T>(hits: impl Iterator<Item = (f32, T)>) -> Option<T> {
 fn building_hit(settlement: &Settlement, ray: Ray3d, range: f32) -> Option<BuildingId> {
     const STEPS: u32 = 80;
     (1..=STEPS).map(|step| ray.get_point(range * step as f32 / STEPS as f32)).find_map(|point| {
-        let quarter = &settlement.quarters[settlement.quarter_at(point.xz()).index()];
+        let quarter = settlement.quarter_around(point.xz());
         quarter.buildings.clone().map(BuildingId::new).find(|&id| {
             let building = settlement.building(id);
             (building.ground..building.roof).contains(&point.y)

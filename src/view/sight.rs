@@ -9,7 +9,7 @@ const SCREEN: (f32, f32) = (3.0, 1.9);
 
 /// Whether no wall, roof or screen stands between two points.
 pub fn is_in_sight(settlement: &Settlement, from: Vec3, to: Vec3) -> bool {
-    let quarter = &settlement.quarters[settlement.quarter_at(to.xz()).index()];
+    let quarter = settlement.quarter_around(to.xz());
     let is_behind = |object: &Object| {
         object.core.is_some_and(|core| {
             core.half.x > SCREEN.0 * core.half.y
@@ -47,7 +47,7 @@ pub fn clearance(settlement: &Settlement, from: Vec3, offset: Vec3) -> f32 {
     /// Half the width in metres of a thing that hides what is behind it.
     const BULKY: f32 = 0.7;
     let (direction, metres) = offset.normalize_and_length();
-    let quarter = &settlement.quarters[settlement.quarter_at(from.xz()).index()];
+    let quarter = settlement.quarter_around(from.xz());
     let near = settlement.objects[quarter.objects.clone()].iter().filter(|object| {
         object.core.is_some() && settlement.locate(object.position).distance(from) < metres + 3.0
     });

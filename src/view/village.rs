@@ -8,7 +8,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Outlook, Rig, ViewSystems, Viewpoint, Visitor};
+use super::{Notice, Outlook, Rig, ViewSystems, Viewpoint, Visitor};
 use crate::{
     content::Tick,
     run::Run,
@@ -74,11 +74,12 @@ impl Village {
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         let is_of_people =
             matches!(edit, Edit::Arrival { .. } | Edit::Birth { .. } | Edit::Breed(_));
-        self.revision += u32::from(is_of_people);
-        self.undone = None;
         let started = Instant::now();
         let outcome = self.run.edit(edit);
         self.busy += started.elapsed();
+        if outcome.is_ok() {
+            (self.undone, self.revision) = (None, self.revision + u32::from(is_of_people));
+        }
         outcome
     }
 
@@ -89,6 +90,22 @@ impl Village {
         match self.run.rewind(edit) {
             Some(replay) => self.fetch(|| replay.run().map_err(|error| error.to_string()), done),
             None => self.announce(done, notice),
+        }
+    }
+
+    /// After a change of run. If the buildings have moved, the visitor's place is no more.
+    pub fn rehouse(
+        &self,
+        old: &Settlement,
+        visitor: &mut Visitor,
+        selection: &mut Selection,
+        rig: &mut Rig,
+    ) {
+        if !old.has_buildings_of(self.simulation.settlement()) {
+            *visitor =
+                Viewpoint::default().find(&self.simulation).expect("every site has a lane view");
+            selection.0 = None;
+            rig.leave(Outlook::Walk, 0.0);
         }
     }
 
@@ -124,7 +141,7 @@ impl Village {
         self.fetch(make, done);
     }
 
-    /// Puts a run of the same site in this one's place, and returns this one.
+    /// Puts a run in this one's place, and returns this one.
     pub fn swap(&mut self, run: Run) -> Run {
         (self.fraction, self.revision) = (0.0, self.revision + 1);
         std::mem::replace(&mut self.run, run)
@@ -196,29 +213,6 @@ impl Default for Playback {
 #[derive(Resource, Default)]
 pub struct Selection(pub Option<VillagerId>);
 
-/// The latest thing that the visitor was told, such as where a file went.
-#[derive(Resource, Default)]
-pub struct Notice {
-    pub text: String,
-    pub is_fault: bool,
-    /// It tells of an undoing, which can be taken back.
-    pub offers_redo: bool,
-    /// Seconds since then.
-    pub age: f32,
-}
-
-impl Notice {
-    pub fn say(&mut self, text: String) {
-        tell!("{text}");
-        *self = Self { text, ..default() };
-    }
-
-    pub fn complain(&mut self, text: String) {
-        self.say(text);
-        self.is_fault = true;
-    }
-}
-
 /// How long a frame lasts.
 #[derive(Resource, Default)]
 pub struct Pace {
@@ -268,11 +262,6 @@ fn take_delivery(
         Err(cause) => return notice.complain(cause),
     };
     let old = village.swap(run).simulation;
-    if !old.settlement().has_buildings_of(village.simulation.settlement()) {
-        *visitor =
-            Viewpoint::default().find(&village.simulation).expect("every site has a lane view");
-        selection.0 = None;
-        rig.leave(Outlook::Walk, 0.0);
-    }
+    village.rehouse(old.settlement(), &mut visitor, &mut selection, &mut rig);
     village.announce(done, &mut notice);
 }

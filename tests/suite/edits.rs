@@ -271,3 +271,47 @@ fn the_starving_do_not_play_or_court() {
     assert!(drawn(0.2).iter().all(|&count| count > 10));
     assert_eq!(drawn(0.0), [0, 0]);
 }
+
+#[test]
+fn close_kin_have_no_children() {
+    let simulation = village(&[]);
+    let grown = simulation.villagers().filter(|one| one.sex() == Sex::Male && one.age() > 25);
+    let (mother, son) = grown.filter_map(|one| Some((one.parents()?[0], one.id()))).next().unwrap();
+    assert_eq!(simulation.child([mother, son], 0).err(), Some(EditError::Kin));
+}
+
+#[test]
+fn breeding_again_keeps_a_personality_that_was_given() {
+    let (mut simulation, villager) = (village(&["population=20"]), VillagerId(4));
+    let ready = &simulation.scene().genetics.temperaments.ready_made;
+    let personality = ready[ready.id("bully").unwrap()].clone();
+    simulation.edit(Edit::Personality { villager, personality: personality.clone() }).unwrap();
+    simulation.edit(Edit::Breed(ubaid::sim::Breeding::of(&simulation.scene().genetics))).unwrap();
+    assert_eq!(*simulation.villager(villager).unwrap().personality(), personality);
+}
+
+#[test]
+fn setting_a_stock_does_not_end_a_drought() {
+    let mut simulation = paper(&["population=0"]);
+    let kind = simulation.scene().objects.id("field").unwrap();
+    incident(&mut simulation, "drought");
+    simulation.edit(Edit::Stock { kind, change: StockChange::Level(0.5) }).unwrap();
+    simulation.advance_to(days(3));
+    assert_eq!(simulation.stock_share(kind), Some(0.5));
+}
+
+#[test]
+fn nobody_dies_of_a_need_that_their_role_lacks() {
+    let mut simulation = paper(&["population=8", r#"roles.baker.needs={"thirst": 0}"#]);
+    change(&mut simulation, Who::Everyone, "thirst", NeedChange::Level(0.0));
+    simulation.advance_to(days(5));
+    assert_eq!(simulation.population(), 8);
+}
+
+#[test]
+fn a_host_never_takes_the_odd_slot_of_a_row_of_pairs() {
+    let mut simulation =
+        village(&["objects.corner.slots=3", "objects.corner.layout=Pairs(spacing: 1.5)"]);
+    let events = events_until(&mut simulation, days(1));
+    assert!(events.iter().any(|event| finished(simulation.scene(), event) == Some("talk")));
+}

@@ -216,3 +216,30 @@ fn the_chronicle_changes_nothing_stays_bounded_and_can_be_searched_and_told() {
     }
     assert!(narrate(&plain, potter).contains(label));
 }
+
+#[test]
+fn a_scene_that_removes_something_can_be_changed_saved_exported_and_copied() {
+    for removal in ["objects.wallow=None", "answers.refused=None", "traits.shy=None", "traits={}"] {
+        let (ubaid, mut run) = (Installed::new(), Run::from(village(&["population=20", removal])));
+        let theft = run.simulation.scene().norms.id("theft").unwrap();
+        run.edit(Edit::Norm { norm: theft, is_in_force: false }).unwrap();
+        run.advance_to(Tick(9 * HOUR));
+        save(&run, &ubaid.path("lean.ubaid"));
+        assert_eq!(hash_of(&ubaid, "lean.ubaid --days 0"), run.simulation.state_hash().to_string());
+        ubaid.succeeds("new copy --from lean.ubaid");
+        let copy = fs::read_to_string(ubaid.path("copy/scene.ron")).unwrap();
+        run.base = Some("village".into());
+        for text in [copy, run.export().unwrap().text] {
+            let scene = load_files(&[("again.ron", text.as_bytes())]).unwrap();
+            assert!(rules(&scene) == rules(run.simulation.scene()), "{removal}");
+        }
+    }
+}
+
+#[test]
+fn an_event_of_the_script_makes_the_news_even_at_the_very_start() {
+    let mut run =
+        Run::from(village(&["population=0", r#"script=[Event(at: "00:00", name: "drought")]"#]));
+    run.advance_to(Tick(HOUR));
+    assert_eq!(run.chronicle.news().count(), 1);
+}

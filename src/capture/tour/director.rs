@@ -107,6 +107,11 @@ impl Director {
         self.show.is_some()
     }
 
+    /// Whether the village on show is only a copy.
+    pub fn is_previewing(&self) -> bool {
+        self.show.as_ref().is_some_and(|show| show.manner == Manner::Preview)
+    }
+
     pub fn is_interruptible(&self) -> bool {
         self.show.as_ref().is_some_and(|show| show.manner != Manner::Filmed)
     }

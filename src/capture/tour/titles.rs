@@ -3,19 +3,22 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Align, Color32, FontId, Painter, text::LayoutJob},
+    egui::{self, Align, FontId, Painter, text::LayoutJob},
 };
 
 use super::Director;
 use crate::{
     report::{narrate, recount, spoken},
     sim::{Happening, Villager},
-    view::{Onlooker, Selection, Village, Visitor},
+    view::{
+        Onlooker, Selection, Village, Visitor,
+        palette::{BUFF, PAINT},
+    },
 };
 
 /// Seconds over which a title goes. It is there at once, as a first frame is often a video's thumbnail.
 const FADE: f32 = 0.6;
-const INK: Color32 = Color32::from_rgb(246, 236, 212);
+const SUBJECTS: [&str; 4] = ["{moment}", "{doing}", "{role}", "{name}"];
 
 pub fn write(
     mut contexts: EguiContexts,
@@ -53,7 +56,9 @@ pub fn write(
         .and_then(|what| recount(simulation, what));
     let filled = |words: &str| {
         let words = words.replace("{time}", &simulation.now().time_of_day().to_string());
-        selection.0.and_then(|id| simulation.villager(id)).map_or(words.clone(), |one| {
+        // A village may have nobody for a shot to be of.
+        let without = if SUBJECTS.iter().any(|blank| words.contains(blank)) { "" } else { &words };
+        selection.0.and_then(|id| simulation.villager(id)).map_or(without.into(), |one| {
             (words.replace("{moment}", moment.as_deref().unwrap_or("{doing}")))
                 .replace("{doing}", &narrate(simulation, one))
                 .replace("{role}", &spoken(simulation.scene().roles.name(one.role())))
@@ -74,10 +79,10 @@ fn inscribe(painter: &Painter, words: &str, size: f32, foot: egui::Pos2, width: 
     if words.is_empty() {
         return;
     }
-    let job = LayoutJob::simple(words.into(), FontId::proportional(size), INK, 0.86 * width);
+    let job = LayoutJob::simple(words.into(), FontId::proportional(size), BUFF, 0.86 * width);
     let lines = painter.layout_job(LayoutJob { halign: Align::Center, ..job });
     let top = foot - egui::vec2(0.0, lines.size().y);
     let tablet = lines.rect.translate(top.to_vec2()).expand2(egui::vec2(0.6, 0.25) * size);
-    painter.rect_filled(tablet, 0.25 * size, Color32::from_rgb(38, 30, 23).gamma_multiply(0.85));
-    painter.galley(top, lines, INK);
+    painter.rect_filled(tablet, 0.25 * size, PAINT.gamma_multiply(0.85));
+    painter.galley(top, lines, BUFF);
 }

@@ -41,6 +41,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         return aside(ui, "It takes a grown woman and a grown man.");
     };
 
+    if let Err(why) = simulation.child([mother, father], 0) {
+        return aside(ui, format!("Choose others: {why}."));
+    }
+
     let (parents, first) = ([mother, father], desk.state.drafts.brood * Portraits::MOST as u32);
     let numbers = first..first + Portraits::MOST as u32;
     let brood: Vec<_> = numbers

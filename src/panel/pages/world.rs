@@ -9,7 +9,7 @@ use crate::{
         Desk, feed,
         widgets::{aside, button, button_if, heading, mark, slider},
     },
-    report::{capitalised, spoken},
+    report::{capitalised, counted, spoken},
     run::Story,
     sim::{Edit, StockChange},
 };
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
     let quarter = desk.quarter();
     let spare = desk.village.simulation.spare_beds(quarter);
-    heading(ui, &format!("Add a person ({spare} beds are free)"));
+    heading(ui, &format!("Add a person ({} free)", counted(spare as usize, "bed")));
     ui.horizontal_wrapped(|ui| {
         for (role, _) in scene.peopled_roles() {
             let label = format!("+ {}", spoken(scene.roles.name(role)));
@@ -72,7 +72,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let level =
             slider(ui, &name, share, 0.0..=1.0, |share| format!("{:.0}% full", 100.0 * share));
         // Against the scene's own rate, so that the end does not run away from the handle.
-        let usual = desk.village.simulation.original_scene().objects[kind].regrowth;
+        let kinds = &desk.village.simulation.original_scene().objects;
+        let usual = kinds
+            .id(scene.objects.name(kind))
+            .map_or(rules.capacity, |first| kinds[first].regrowth);
         let range = 0.0..=(3.0 * usual).max(rules.capacity).min(MAX_STOCK);
         let figure = |units: f32| format!("{units:.0} a day");
         let rate = ui.push_id(kind, |ui| slider(ui, "    regrowth", rules.regrowth, range, figure));

@@ -17,7 +17,7 @@ pub use results::{Outcome, Results};
 
 use super::Summary;
 use crate::content::{self, DAY, Override, Scene, SceneError, Seed, Tick};
-use crate::sim::Simulation;
+use crate::sim::{Selector, Simulation};
 
 pub const MOST_COMBINATIONS: u64 = 10_000;
 pub const MOST_RUNS: u64 = 1_000_000;
@@ -121,10 +121,11 @@ impl Sweep {
     }
 
     /// `scene` is that of the run's combination. The error is its cause, in words.
-    pub fn run(&self, run: usize, scene: &Scene) -> Result<Outcome, String> {
+    pub fn run(&self, run: usize, scene: &Scene, selector: Selector) -> Result<Outcome, String> {
         let scene = Scene { seed: Seed(self.locate(run).1), ..scene.clone() };
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let mut simulation = Simulation::new(scene).map_err(|error| error.to_string())?;
+            simulation.set_selector(selector);
             simulation.advance_to(Tick(u64::from(self.days) * DAY));
             Ok(Outcome::of(&Summary::new(&simulation, &[], Duration::ZERO)))
         }));

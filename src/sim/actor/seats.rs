@@ -69,7 +69,7 @@ impl Stage<'_> {
                 .objects
                 .holders(object)
                 .get(usize::from(seat.opposite().slot))
-                .is_none_or(Option::is_none),
+                .map_or(!is_hosting, Option::is_none),
             false => !is_hosting || free().any(|(_, other)| other != seat),
         };
         let held = agent

@@ -235,8 +235,7 @@ pub(super) fn progress(scene: &Scene, goal: Goal, id: ActionId) -> Option<i16> {
 /// A plan never takes out what it puts in, or fills room that it frees, so the search has no
 /// loop through the store.
 pub(super) fn operator(scene: &Scene, action: &Action, progress: i16) -> Operator {
-    let needs =
-        action.spends().map(|(item, _)| item).chain(action.tools.iter().map(|&(tool, _)| tool));
+    let needs = action.inputs();
     let mut changes = vec![(Quantity::Progress.into(), progress)];
     changes.extend(
         action.spends().map(|(item, count)| (Quantity::Carried(item).into(), -(count as i16))),

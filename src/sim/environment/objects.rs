@@ -86,9 +86,10 @@ impl Objects {
         stock >= 0.0
     }
 
+    /// It never cuts a drought short.
     pub fn set_stock(&mut self, object: ObjectId, units: f32, regrows_from: Tick) {
         let state = &mut self.states[object.index() - self.first];
-        (state.stock, state.since) = (units, regrows_from);
+        (state.stock, state.since) = (units, regrows_from.max(state.since));
     }
 
     /// Brings every stock up to date, so that the rates of regrowth can change.

@@ -73,7 +73,7 @@ impl Convener<'_, '_, '_, '_> {
         });
         let mut random = self.stage.rules.random(Chance::Partner, member.id, now);
         let appraiser = Appraiser::new(&self.stage.rules, self.roster, &host, now);
-        let asks_help = !scene.protocols[self.session.protocol].answers.is_empty();
+        let asks_help = scene.actions[member.action].asks_help(scene);
         let liking = |other| {
             host.temper.relation(other).filter(|_| asks_help).map_or(0.0, |one| one.attraction)
         };

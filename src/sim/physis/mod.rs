@@ -5,6 +5,7 @@ mod reservoir;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use reservoir::LEAST_GAP_BETWEEN_MARKS;
 pub(super) use reservoir::Reservoir;
 
 use super::actor::{Agent, Stage};
@@ -105,6 +106,7 @@ impl Physis {
         let index =
             self.reservoirs.iter().zip(scene.needs.iter()).find(|(reservoir, (_, need))| {
                 need.fatal_after_days
+                    .filter(|_| !reservoir.is_absent)
                     .is_some_and(|days| reservoir.deprivation_after(seconds) >= days)
             });
         index.map(|(_, (id, _))| id)

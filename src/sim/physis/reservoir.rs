@@ -6,7 +6,7 @@ use crate::content::{DAY, Flow, Need};
 use crate::genetics::Genome;
 
 /// A goal that ended at the mark that raised it would start again at once.
-const LEAST_GAP_BETWEEN_MARKS: f32 = 0.05;
+pub const LEAST_GAP_BETWEEN_MARKS: f32 = 0.05;
 /// Cues move a mark while it is being approached, so crossings are not timed more finely.
 const LEAST_SECONDS_TO_MARK: u64 = 20;
 
@@ -135,8 +135,11 @@ impl Reservoir {
         self.level = self.level_after(seconds);
     }
 
-    /// The reservoir must be settled.
+    /// The reservoir must be settled. A need that the role lacks stays full.
     pub fn set_level(&mut self, level: f32) {
+        if self.is_absent {
+            return;
+        }
         self.level = self.flow.bound(level);
         if self.level > 0.0 {
             self.deprivation = 0.0;

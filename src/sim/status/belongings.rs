@@ -67,8 +67,7 @@ impl Pile {
 impl Belongings {
     /// Whether the goods and the room for `action` are there.
     pub fn check(&self, scene: &Scene, action: &Action, store: &Pile) -> Result<(), Setback> {
-        let mut in_hand =
-            action.spends().map(|(item, _)| item).chain(action.tools.iter().map(|&(tool, _)| tool));
+        let mut in_hand = action.inputs();
         let missing =
             in_hand.find(|&item| self.0.count(item) < action.requires(item).into()).or_else(|| {
                 action

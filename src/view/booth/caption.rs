@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
+use crate::view::palette::{BUFF, FADED, PAINT};
+
 #[derive(Resource, Clone, Default)]
 pub struct Caption {
     pub title: String,
@@ -19,14 +21,14 @@ pub fn write(mut contexts: EguiContexts, caption: Res<Caption>) -> Result {
         return Ok(());
     }
     let band = screen.with_min_y(screen.bottom() - 1.55 * size);
-    painter.rect_filled(band, 0.0, egui::Color32::from_rgb(38, 30, 23));
-    let text = |at, align, text: &str, share: f32, [r, g, b]: [u8; 3]| {
+    painter.rect_filled(band, 0.0, PAINT);
+    let text = |at, align, text: &str, share: f32, colour| {
         let font = egui::FontId::proportional(size * share);
-        painter.text(at, align, text, font, egui::Color32::from_rgb(r, g, b))
+        painter.text(at, align, text, font, colour)
     };
     let start = band.left_center() + egui::vec2(0.35 * size, 0.0);
-    let title = text(start, egui::Align2::LEFT_CENTER, &caption.title, 1.0, [238, 226, 198]);
+    let title = text(start, egui::Align2::LEFT_CENTER, &caption.title, 1.0, BUFF);
     let after = title.right_center() + egui::vec2(0.45 * size, 0.0);
-    text(after, egui::Align2::LEFT_CENTER, &caption.detail, 0.85, [188, 172, 144]);
+    text(after, egui::Align2::LEFT_CENTER, &caption.detail, 0.85, FADED);
     Ok(())
 }

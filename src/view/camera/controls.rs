@@ -125,7 +125,7 @@ fn read_keys(
         return;
     }
     let axis = |more: &[KeyCode], less: &[KeyCode]| f32::from(held(more)) - f32::from(held(less));
-    let seconds = (pace.step as f32).min(0.4);
+    let seconds = (pace.step as f32).min(super::rig::LONGEST_STEP);
     let turn = Vec2::new(axis(&[ArrowRight], &[ArrowLeft]), 0.6 * axis(&[PageUp], &[PageDown]));
     let ahead = axis(&[KeyW, ArrowUp], &[KeyS, ArrowDown]);
     steering.wish =

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Pose;
 use crate::{
-    settlement::{Settlement, Surface},
+    settlement::Settlement,
     sim::{Body, Doing},
     view::sight::clearance,
 };
@@ -82,7 +82,7 @@ impl Arm {
         let pivot = feet + self.aside + Vec3::Y * self.aim;
         // The lower the subject, the more steeply it looks down.
         let mut pitch = self.pitch - 0.25 * (1.2 - self.aim).max(0.0);
-        if matches!(body.position.surface, Surface::Room(..)) {
+        if body.position.is_indoors() {
             pitch =
                 pitch.max(-((HEADROOM - self.aim) / self.wanted.min(3.4)).clamp(0.0, 1.0).asin());
         }
@@ -91,7 +91,7 @@ impl Arm {
         let room = |yaw| clearance(settlement, pivot, back(yaw) * wanted);
 
         let facing = aside.xz().normalize_or(body.facing);
-        let facing = facing.x.atan2(-facing.y);
+        let facing = Pose::yaw_of(facing);
         let is_walking = matches!(body.doing, Doing::Walking { .. });
         let worth = |yaw: f32, inertia: f32| {
             let off = Pose::turn(facing, yaw).abs();

@@ -28,7 +28,6 @@ pub use visitor::{Pose, Visitor};
 use super::{
     Pace, Preferences, Quality, ViewSystems, Village, land::Land, mirror::WATER_LAYER, noise::ramp,
 };
-use crate::settlement::Surface;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Rig>()
@@ -110,6 +109,6 @@ fn place_camera(
     if let Projection::Perspective(lens) = &mut *lens {
         lens.fov = preferences.field_of_view.to_radians();
     }
-    let indoors = matches!(shown.position.surface, Surface::Room(..));
+    let indoors = shown.position.is_indoors();
     *eye = Eye::new(&camera, &lens, shown.eye_height, indoors);
 }

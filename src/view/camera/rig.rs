@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{EYE_HEIGHT, Heads, Pose, Steering, Visitor, flight::Flight, follow::Arm};
 use crate::{
-    settlement::{Object, Settlement, Surface, WATER_LEVEL},
+    settlement::{Object, Settlement, WATER_LEVEL},
     sim::{Doing, Simulation, Villager, VillagerId},
     view::{Pace, Selection, Village, sight::is_in_sight, sketch::lift, viewpoints},
 };
@@ -28,7 +28,7 @@ const ORBITS: (f32, f32) = (14.0, 1200.0);
 const TOGETHER: f32 = 3.0;
 const FLIGHT_SECONDS: f32 = 1.6;
 /// A longer frame moves the camera no farther.
-const LONGEST_STEP: f32 = 0.4;
+pub(super) const LONGEST_STEP: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Outlook {
@@ -93,8 +93,7 @@ impl Rig {
             Outlook::Walk => visitor.eye_height = EYE_HEIGHT,
             Outlook::Fly => self.flight = None,
             Outlook::Overview => {
-                let quarter =
-                    &settlement.quarters[settlement.quarter_at(visitor.position.point).index()];
+                let quarter = settlement.quarter_around(visitor.position.point);
                 (self.orbit, visitor.pitch) =
                     ((quarter.centre, 1.6 * quarter.radius + 45.0), -0.65);
             }
@@ -144,8 +143,7 @@ impl Rig {
         settlement: &Settlement,
         seconds: f32,
     ) -> Pose {
-        let (to, is_indoors) =
-            (visitor.pose(settlement), matches!(visitor.position.surface, Surface::Room(..)));
+        let (to, is_indoors) = (visitor.pose(settlement), visitor.position.is_indoors());
         // There is no flying through a roof.
         self.flight.take_if(|flight| is_indoors || flight.elapsed >= flight.seconds);
         let pose = self.flight.as_mut().map_or(to, |flight| {
@@ -279,7 +277,7 @@ fn attend(
         rig.arm.adjust(steering.turn, steering.zoom.exp());
         return rig.arm.follow(settlement, (body, eyes.y), (partner, &others), seconds);
     }
-    let yaw = body.facing.x.atan2(-body.facing.y);
+    let yaw = Pose::yaw_of(body.facing);
     let gaze = rig.gaze.get_or_insert(Vec3::new(eyes.y, yaw, pitch));
     gaze.smooth_nudge(&Vec3::new(eyes.y, gaze.y + Pose::turn(gaze.y, yaw), pitch), 4.0, seconds);
     rig.glance = (rig.glance + steering.turn).clamp(Vec2::new(-1.9, -0.7), Vec2::new(1.9, 0.7));

@@ -22,9 +22,9 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub fn looking(eye: Vec3, at: Vec3) -> Self {
-        let toward = at - eye;
-        Self { eye, yaw: toward.x.atan2(-toward.z), pitch: toward.y.atan2(toward.xz().length()) }
+    /// Of a direction on the map.
+    pub fn yaw_of(heading: Vec2) -> f32 {
+        heading.x.atan2(-heading.y)
     }
 
     pub fn rotation(&self) -> Quat {
@@ -53,13 +53,13 @@ pub struct Visitor {
 
 impl Visitor {
     pub(in crate::view) fn standing(position: Position, toward: Vec2, pitch: f32) -> Self {
-        Self { position, yaw: toward.x.atan2(-toward.y), pitch, eye_height: EYE_HEIGHT }
+        Self { position, yaw: Pose::yaw_of(toward), pitch, eye_height: EYE_HEIGHT }
     }
 
     /// Over whatever is under the eye.
     pub fn at(settlement: &Settlement, Pose { eye, yaw, pitch }: Pose) -> Self {
         let point = eye.xz();
-        let quarter = &settlement.quarters[settlement.quarter_at(point).index()];
+        let quarter = settlement.quarter_around(point);
         let within = quarter.buildings.clone().map(BuildingId::new).find_map(|id| {
             // Anyone whose eyes are under the roof is indoors.
             let building = settlement.building(id);

@@ -67,11 +67,7 @@ impl Wear {
             }
             // Each object is tied to one house by the route that villagers really take.
             let homes = &settlement.objects[quarter.objects.clone()];
-            let home = homes
-                .iter()
-                .filter(|home| matches!(home.position.surface, Surface::Room(..)))
-                .cycle()
-                .nth(turn * 7);
+            let home = homes.iter().filter(|home| home.position.is_indoors()).cycle().nth(turn * 7);
             if let Some(start) =
                 home.and_then(|home| home.slots.first()).filter(|_| !object.slots.is_empty())
             {

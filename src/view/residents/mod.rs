@@ -34,7 +34,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, marker::spawn)
         .add_systems(
             Update,
-            relearn.run_if(is_resettled).after(ViewSystems::Direct).before(ViewSystems::Look),
+            relearn.run_if(is_resettled).after(ViewSystems::Advance).before(ViewSystems::Look),
         )
         .add_systems(
             Update,
@@ -91,7 +91,7 @@ fn cue(
         actor.cue = village.simulation.villager(id).and_then(|villager| {
             let body = villager.body(village.seconds());
             let feet = settlement.locate(body.position);
-            let indoors = matches!(body.position.surface, Surface::Room(..));
+            let indoors = body.position.is_indoors();
             let level = people::level_at(feet, &eye, *quality)?;
             let is_distant = level >= Level::DISTANT;
             if indoors && is_distant

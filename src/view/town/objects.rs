@@ -108,7 +108,7 @@ impl Thing {
     }
 
     fn is_indoors(&self) -> bool {
-        matches!(self.position.surface, Surface::Room(..))
+        self.position.is_indoors()
     }
 
     fn compose(&self, fineness: Fineness, settlement: &Settlement, looks: &Looks) -> Model {

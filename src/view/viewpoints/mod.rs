@@ -173,7 +173,7 @@ pub(super) fn beside(simulation: &Simulation, id: VillagerId) -> Option<Visitor>
         .filter(|other| other.id() != id)
         .map(|other| other.body(now).position.point)
         .collect();
-    let quarter = &settlement.quarters[settlement.quarter_at(body.position.point).index()];
+    let quarter = settlement.quarter_around(body.position.point);
     let cores: Vec<_> = settlement.objects[quarter.objects.clone()]
         .iter()
         .filter_map(|object| object.core)

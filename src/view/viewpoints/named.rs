@@ -10,8 +10,8 @@ use crate::{
     content::{Id, KindId, ObjectKind, Placement},
     settlement::{Building, BuildingId, District, Position, Rect, Surface, WATER_LEVEL},
     view::{
-        Visitor, camera::EYE_HEIGHT, daylight::moon_opposite, noise::ramp, sight::is_in_sight,
-        sketch::lift, town::booth,
+        Pose, Visitor, camera::EYE_HEIGHT, daylight::moon_opposite, noise::ramp,
+        sight::is_in_sight, sketch::lift, town::booth,
     },
 };
 
@@ -218,7 +218,7 @@ impl<'a> Scout<'a> {
                     f32::from(framed && is_in_sight(self.settlement, eye, sight)) * interest
                         / (1.0 + distance / 8.0)
                 };
-                let yaw = heading.x.atan2(-heading.y).to_degrees();
+                let yaw = Pose::yaw_of(heading).to_degrees();
                 let trunks = self
                     .subjects
                     .iter()

@@ -7,7 +7,7 @@ use crate::{
     content::{Id, KindId, Layout, Scene},
     settlement::{ObjectId, Position, Quarter, QuarterId, Settlement, Surface},
     sim::{Doing, Simulation},
-    view::{Visitor, animals, noise::ramp, sight::is_in_sight, sketch::lift},
+    view::{Pose, Visitor, animals, noise::ramp, sight::is_in_sight, sketch::lift},
 };
 
 /// Metres beyond which nothing counts.
@@ -136,7 +136,7 @@ impl<'a> Scout<'a> {
             let score = 2.0 * themes.sum::<f32>() - nuisance - cramped + sidelight
                 - 2.0 * ramp(0.6, 0.9, self.sun.dot(lift(heading, 0.0)))
                 + setting(eye, heading);
-            (score, Visitor { yaw: heading.x.atan2(-heading.y), ..stand })
+            (score, Visitor { yaw: Pose::yaw_of(heading), ..stand })
         })
     }
 
