@@ -182,10 +182,11 @@ fn newcomers_fill_the_spare_beds_share_earlier_edits_and_live() {
         let mut simulation = Simulation::new(scene(name, &[])).unwrap();
         simulation.advance_to(days(1) + 9 * HOUR);
         change(&mut simulation, Who::Everyone, "rest", NeedChange::Drain(0.5));
-        let adult = |sex| {
-            simulation.villagers().find(|one| one.sex() == sex && one.age() > 25).unwrap().id()
-        };
-        let (parents, before) = ([Sex::Female, Sex::Male].map(adult), simulation.headcount());
+        let adults =
+            |sex| simulation.villagers().filter(move |one| one.sex() == sex && one.age() > 25);
+        let parents =
+            [adults(Sex::Female).next(), adults(Sex::Male).last()].map(|one| one.unwrap().id());
+        let before = simulation.headcount();
         let seen = simulation.child(parents, 3).unwrap().person;
         simulation.edit(Edit::Birth { parents, number: 3, personality: None }).unwrap();
         let child = simulation.villagers().last().unwrap();
