@@ -286,11 +286,14 @@ fn a_kiosk_saves_nothing_and_starts_afresh_when_it_is_left() {
     visit.press("space", "touring", false);
     ["Village", "World", "Drought"].into_iter().for_each(|control| visit.click(control));
     assert_eq!(visit.settle()["edits"], 1);
-    visit.input("key r p ctrl+s");
+    visit.input("key r p ctrl+s h");
     let left = visit.wait_for("the tour", |frame| frame["touring"] == true);
     assert!(left["edits"] == 0 && left["recording"] == false);
     // The program and the trace.
     assert_eq!(std::fs::read_dir(visit.ubaid.path("")).unwrap().count(), 2);
+    // The last visitor hid the panel, and the next has it back.
+    visit.press("space", "touring", false);
+    visit.wait_for("the panel", |frame| frame["controls"]["Walk"].is_array());
 }
 
 #[test]
@@ -368,7 +371,8 @@ fn saving_the_scene_reloads_it_and_a_mistake_keeps_the_village() {
     let kept = visit.wait_for("the mistake", |frame| frame["controls"]["Dismiss"].is_array());
     assert_eq!(kept["state_hash"], before["state_hash"]);
 
-    save("site: (household: 6)");
+    let hive = r#""hive": (actions: ["look"], slots: 1, layout: Ring(radius: 1), capacity: 9, placed: [Lanes(count: 1)])"#;
+    save(&format!("site: (household: 6), objects: {{{hive}}}"));
     visit.await_notice("Reloaded mine.ron.");
     let after = visit.settle();
     assert!(
@@ -376,5 +380,7 @@ fn saving_the_scene_reloads_it_and_a_mistake_keeps_the_village() {
             && after["edits"] == 1
             && after["controls"]["Dismiss"].is_null()
     );
+    // It lists a stock that the first rules did not have.
+    ["Village", "World"].into_iter().for_each(|control| visit.click(control));
     visit.press("ctrl+z", "state_hash", before["state_hash"].clone());
 }
