@@ -21,10 +21,11 @@ view() { picture "$1" shot --quality high --size 1440x810 --view "$@"; }
 sheet() { picture "$1" portraits --quality high "${@:2}"; }
 
 view aerial --seed 2 --at 16:50
-for name in landing bakery shrine interior; do view $name --seed 3; done
+view landing --seed 4
+for name in bakery shrine interior; do view $name --seed 3; done
 for name in lane pottery pasture night; do view $name --seed 7; done
 view reed_house
-picture panel shot --panel --view villager:12 --at 10:00 --quality medium --size 1440x810
+picture panel shot --panel --view villager:12 --at 09:20 --quality medium --size 1440x810
 
 sheet faces --faces
 sheet figures --count 18

@@ -167,7 +167,8 @@ pub(super) fn beside(simulation: &Simulation, id: VillagerId) -> Option<Visitor>
     let settlement = simulation.settlement();
     let now = simulation.now().0 as f64;
     let body = simulation.villager(id)?.body(now);
-    let middle = settlement.locate(body.position) + Vec3::Y * 0.85;
+    // Low enough that someone who kneels shows above the panel's cards.
+    let middle = settlement.locate(body.position) + Vec3::Y * 0.55;
     let neighbours: Vec<_> = simulation
         .residents(settlement.quarter_at(body.position.point))
         .filter(|other| other.id() != id)
