@@ -81,7 +81,7 @@ impl Results<'_> {
             @if sweep.vary.is_empty() {
                 h2 { "By role" }
                 p { "Means over the seeds, ± half the 95% confidence interval (Student's t)." }
-                (self.by_role())
+                .scroll { (self.by_role()) }
             }
             @for (place, vary) in sweep.vary.iter().enumerate() {
                 h2 { "By " (vary.path) }
