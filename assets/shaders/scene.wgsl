@@ -67,3 +67,9 @@ struct Vertex {
     // Texture coordinates, finish, and metres of sway in the wind; on the ground, minus its share of turf.
     @location(3) detail: vec4<f32>,
 }
+
+// The depth of the river where it is usually `depth`. A low one keeps a strip along the bank, where
+// people fish and drink, and shows its mud beyond that.
+fn depth_now(depth: f32) -> f32 {
+    return depth - daylight.river_fall * smoothstep(0.2, 0.75, depth);
+}

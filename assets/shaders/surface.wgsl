@@ -1,14 +1,14 @@
 // Ground, walls, plants and things: a vertex colour under a generated finish.
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY}
+#import ubaid::scene::{Vertex, daylight, depth_now, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY}
 
 // The openness to the sky of a room, as in sketch.rs.
 const INDOORS: f32 = 0.36;
 
 fn blown(vertex: Vertex) -> vec3<f32> {
     var place = (mesh_functions::get_world_from_local(vertex.instance) * vec4(vertex.position, 1.0)).xyz;
-    // A low river is shown by raising its bed, so that boats are left lying on the mud.
-    place.y = max(place.y, min(place.y + daylight.river_fall, 0.0));
+    // A low river is shown by raising its bed.
+    place.y = max(place.y, min(-depth_now(-place.y), 0.0));
     let phase = daylight.seconds * 1.4 - place.x * 0.35 - place.z * 0.27;
     let gust = sin(phase) + 0.4 * sin(phase * 2.3 + place.y);
     return place + vec3(0.8, -0.15, 0.6) * gust * max(vertex.detail.w, 0.0);
@@ -76,7 +76,11 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let grass = mix(vec3(0.095, 0.145, 0.045), vec3(0.29, 0.27, 0.095), saturate(broad.a + 0.55 - 0.7 * share));
     let green = select(0.0, max(turf, saturate((in.colour.g / in.colour.r - 0.8) * 3.0)), finish == EARTH);
     let mottle = vec3(0.76, 0.79, 0.82) + vec3(0.48, 0.42, 0.36) * broad.r;
-    let albedo = mix(in.colour.rgb, grass, turf) * mottle * rim * 2.0 * mix(grain.r, grain.a, green);
+    // While the river is low, what is green turns to straw, all but the crowns of trees.
+    let fresh = mix(in.colour.rgb, grass, turf);
+    let withers = select(green, fade(3.5, 6.0, in.position.y), finish == LEAF);
+    let parched = 0.55 * min(daylight.river_fall, 1.5) * withers;
+    let albedo = mix(fresh, fresh.g * vec3(1.55, 1.15, 0.5), parched) * mottle * rim * 2.0 * mix(grain.r, grain.a, green);
 
     let across = select(vec3(1.0, 0.0, 0.0), vec3(normal.z, 0.0, -normal.x), upright);
     let along = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), upright);

@@ -1,6 +1,6 @@
 // The river. A vertex's colour holds the water's depth and the distance from the bank, in metres.
 #import bevy_pbr::{mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, fade, finish_sampler, noise}
+#import ubaid::scene::{Vertex, daylight, depth_now, fade, finish_sampler, noise}
 #import ubaid::light::{cloud_layer, sky_colour, haze_at, sun_visibility, lamplight, develop}
 
 // What mirror.rs sees from under the water, and its width over its height.
@@ -20,7 +20,9 @@ fn vertex(vertex: Vertex) -> Fragment {
     var out: Fragment;
     out.position = vertex.position;
     out.clip = position_world_to_clip(vertex.position);
-    out.bed = vertex.colour.rg - vec2(daylight.river_fall, 0.0);
+    // Nobody uses a northern bank, so no strip is kept there.
+    let depth = select(depth_now(vertex.colour.r), vertex.colour.r - daylight.river_fall, vertex.normal.z < 0.0);
+    out.bed = vec2(depth, vertex.colour.g);
     out.shoreward = vertex.normal.xz;
     out.haze = haze_at(vertex.position);
     return out;
