@@ -8,8 +8,9 @@ use std::time::Instant;
 
 use indexmap::IndexMap;
 use ubaid::content::{self, HOUR, MINUTE, Seed, Tick};
+use ubaid::report::files;
 use ubaid::report::search;
-use ubaid::run::{Run, files};
+use ubaid::run::Run;
 use ubaid::sim::{Edit, NeedChange, Simulation, VillagerId, Who};
 
 /// No scene or test uses it.

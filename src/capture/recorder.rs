@@ -15,7 +15,7 @@ use bevy::{
 use image::{ImageFormat, RgbImage};
 
 use super::{Destination, Errands, Reel, to_picture};
-use crate::{run::files, view::Notice};
+use crate::{report::files, view::Notice};
 
 const FPS: u32 = 30;
 /// Frames for which the panel stands aside for a photo, which is taken in the last.

@@ -100,14 +100,15 @@ impl Sheet {
     }
 
     /// The gaits, the ways of carrying, and each pose that an action has, up to `most` of them.
-    pub fn poses(simulation: &Simulation, most: usize) -> Result<Self, SheetError> {
-        let poses = every_pose(simulation)?.into_iter().take(most).map(|(_, sitting)| sitting);
+    pub fn poses(simulation: &Simulation, most: usize, looks: &Looks) -> Result<Self, SheetError> {
+        let poses =
+            every_pose(simulation, looks)?.into_iter().take(most).map(|(_, sitting)| sitting);
         Ok(Self::flowing(poses, UVec2::new(320, 320)))
     }
 
     /// Moments of one pose or gait, in order.
     pub fn strip(simulation: &Simulation, name: &str, looks: &Looks) -> Result<Self, SheetError> {
-        let poses = every_pose(simulation)?;
+        let poses = every_pose(simulation, looks)?;
         let names = || poses.iter().map(|pose| pose.0.as_str());
         let (_, sitting) = (poses.iter().find(|pose| pose.0 == name))
             .ok_or_else(|| SheetError::UnknownPose(unknown("pose", name, names())))?;
@@ -198,7 +199,10 @@ impl Sheet {
 }
 
 /// Each with its name, and shown by someone whose role may do it.
-fn every_pose(simulation: &Simulation) -> Result<Vec<(String, Sitting)>, SheetError> {
+fn every_pose(
+    simulation: &Simulation,
+    looks: &Looks,
+) -> Result<Vec<(String, Sitting)>, SheetError> {
     let scene = simulation.scene();
     let everyone: Vec<_> = simulation.villagers().take(200).collect();
     if everyone.is_empty() {
@@ -224,12 +228,18 @@ fn every_pose(simulation: &Simulation) -> Result<Vec<(String, Sitting)>, SheetEr
             item.prop.as_ref().map(|prop| (format!("carry_{prop}"), Act::Going(WALKING, Some(id)))),
         );
     }
-    acts.extend(scene.actions.iter().map(|(id, action)| (action.pose.clone(), Act::Doing(id))));
+    for (id, action) in scene.actions.iter() {
+        let pose = looks.pose_named(&action.pose);
+        acts.push((action.pose.clone(), Act::Doing(id, pose)));
+        for &other in looks.pose(pose).or.iter().filter(|_| action.prop.is_none()) {
+            acts.push((looks.name_of_pose(other).to_owned(), Act::Doing(id, other)));
+        }
+    }
 
     let mut poses: Vec<(String, Sitting)> = Vec::new();
     for (name, act) in acts {
         if poses.iter().all(|pose| pose.0 != name) {
-            let action = if let Act::Doing(action) = act { Some(action) } else { None };
+            let action = if let Act::Doing(action, _) = act { Some(action) } else { None };
             let caption = Caption { title: name.replace('_', " "), ..default() };
             let sitting = portrait(cast(poses.len(), action), Framing::Work, caption);
             let partner = Some(cast(poses.len() + 1, None));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::scene_args::SceneArgs;
 use super::{Failure, output};
 use crate::content::{Inspection, Scene, SceneError};
+use crate::report::files;
 use crate::report::{counted, draw_plan};
-use crate::run::files;
 use crate::sim::Simulation;
 
 #[derive(clap::Args, Debug)]

@@ -15,7 +15,8 @@ use crate::{
     capture::encode,
     content::TimeOfDay,
     panel::Page,
-    run::{Run, files},
+    report::files,
+    run::Run,
     sim::VillagerId,
     view::{Opening, Quality, Selection, Viewpoint},
 };

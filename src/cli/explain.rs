@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         for (path, text) in
             PDDL_FILES.map(|name| folder.join(name)).iter().zip([&pddl.domain, &pddl.problem])
         {
-            crate::run::files::replace(path, &|file| file.write_all(text.as_bytes()))
+            crate::report::files::replace(path, &|file| file.write_all(text.as_bytes()))
                 .map_err(|error| output::unwritten(path, error))?;
         }
     }

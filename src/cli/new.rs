@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::scene_args::SceneArgs;
 use super::{Failure, output};
 use crate::content::Override;
-use crate::run::files::{self, folder_of};
+use crate::report::files::{self, folder_of};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
-use crate::run::files::folder_of;
+use crate::report::files::folder_of;
 
 /// A reader that stops early, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {

@@ -65,12 +65,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut simulation = args.scene.found()?.simulation;
     let workshop = Workshop::start();
     let count = args.count.map(|count| count as usize);
+    let looks = || Looks::built_in().map_err(Failure::running);
     let sheet = if let Some(id) = args.family {
         Sheet::family(&simulation, VillagerId(id))
     } else if let Some(name) = &args.pose {
-        Sheet::strip(&simulation, name, &Looks::built_in().map_err(Failure::running)?)
+        Sheet::strip(&simulation, name, &looks()?)
     } else if args.poses {
-        Sheet::poses(&simulation, count.unwrap_or(usize::MAX))
+        Sheet::poses(&simulation, count.unwrap_or(usize::MAX), &looks()?)
     } else {
         let usual = if args.faces { FACES } else { FIGURES }.min(simulation.population());
         Sheet::people(&simulation, count.unwrap_or(usual), args.faces)

@@ -20,7 +20,7 @@ use crate::{
         Destination, Director, Reel, Studio, Tour, VIDEO_LIMIT,
         tour::{self, Camera, FASTEST, LONGEST_SECONDS, Shot, Subject},
     },
-    run::files,
+    report::files,
 };
 
 /// The length of a video with no tour.

@@ -12,8 +12,9 @@ use itertools::Itertools;
 use super::scene_args::{MAX_DAYS, SceneArgs};
 use super::{Failure, output};
 use crate::content::{DAY, HOUR, Tick, TimeOfDay};
+use crate::report::files;
 use crate::report::{LOG_FILES, Logs, Summary, Survey, Transcript};
-use crate::run::{Run, files, is_save};
+use crate::run::{Run, is_save};
 use crate::sim::{Edit, Event, Simulation};
 
 const SUMMARY: &str = "summary.json";
@@ -172,6 +173,7 @@ impl Job {
         mut records: Option<&mut Records>,
     ) -> csv::Result<()> {
         let mut written = Ok(());
+        let (is_logged, is_told) = (records.is_some(), self.transcript.sieve());
         let observe = |event: &Event| {
             self.transcript.add(event);
             if let (Some((logs, survey)), Ok(())) = (&mut records, &written) {
@@ -183,7 +185,7 @@ impl Job {
         if args.save.is_some() {
             self.run.advance_observing(time, observe);
         } else {
-            self.run.simulation.advance_observing(time, observe);
+            self.run.simulation.advance_sifting(time, |event| is_logged || is_told(event), observe);
         }
         self.transcript.catch_up(&self.run.simulation);
         if let Some((_, survey)) = records {

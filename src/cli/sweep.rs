@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::scene_args::{MAX_DAYS, SceneArgs};
 use super::{Failure, output};
 use crate::content::{Override, Scene, SceneError};
+use crate::report::files;
 use crate::report::sweep::{Folder, Results, Seeds, Shard, Sweep, Vary};
-use crate::run::files;
 
 const FILES: [&str; 2] = ["runs.csv", "report.html"];
 

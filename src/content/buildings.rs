@@ -41,6 +41,9 @@ pub struct Siting {
 }
 
 impl Form {
+    /// It just holds the usual mat, beds and store.
+    pub const SMALLEST_HOUSE: Vec2 = vec2(10.0, 10.2);
+
     pub const fn usual_size(self) -> Vec2 {
         match self {
             Self::Tripartite => vec2(12.2, 12.4),
@@ -52,7 +55,7 @@ impl Form {
     /// A size at which this form's rooms, doors and stairs still fit.
     pub(super) fn read_size(self, size: Value) -> Option<Vec2> {
         let limits = match self {
-            Self::Tripartite => [11.0..=18.0, 11.0..=20.0],
+            Self::Tripartite => [Self::SMALLEST_HOUSE.x..=18.0, Self::SMALLEST_HOUSE.y..=20.0],
             Self::Buttressed { .. } => [6.0..=24.0, 4.0..=24.0],
             Self::Arched { .. } => [3.4..=7.0, 4.0..=20.0],
         };

@@ -7,6 +7,7 @@ use super::needs::Provisions;
 use super::norms::Arises;
 use super::objects::Placement;
 use super::scene::{Scene, Vocabulary};
+use super::speech::one_named;
 use super::table::{ActionId, Id};
 
 /// Motives that are not needs go by these names in logs.
@@ -62,8 +63,8 @@ impl Scene {
         for (id, player) in self.cast.players.iter() {
             let (youngest, oldest) = self.ages(player.role);
             if player.age.is_some_and(|age| !(youngest..=oldest).contains(&age.into())) {
-                let role = self.roles.name(player.role);
-                names.players.entries[id].reject(format!("a `{role}` is from {youngest} to {oldest} years old; change this `age`, or the role's `ages`"));
+                let one = one_named(self.roles.name(player.role));
+                names.players.entries[id].reject(format!("{one} is from {youngest} to {oldest} years old; change this `age`, or the role's `ages`"));
             }
             if player.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
                 names.players.entries[id]

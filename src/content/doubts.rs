@@ -9,6 +9,7 @@ use super::actions::{Action, StoreKind};
 use super::objects::Placement;
 use super::protocols::Phase;
 use super::scene::Scene;
+use super::speech::one_named;
 use super::table::{ActionId, ItemId, KindId, NeedId, RoleId};
 
 /// Something that is allowed, but is probably not meant.
@@ -222,7 +223,7 @@ impl<'a> Reach<'a> {
         Some(doubt(
             "roles",
             role,
-            format!("a `{role}` with empty hands cannot meet `{need}`: {why}"),
+            format!("{} with empty hands cannot meet `{need}`: {why}", one_named(role)),
         ))
     }
 
@@ -237,7 +238,8 @@ impl<'a> Reach<'a> {
         let reason = |(action, _)| {
             let mut tried = self.roles.iter().filter(|&&role| scene.roles[role].can(action));
             let why = tried.find_map(|&role| {
-                Some(format!("by a `{}` {}", scene.roles.name(role), self.obstacle(role, action)?))
+                let obstacle = self.obstacle(role, action)?;
+                Some(format!("by {} {obstacle}", one_named(scene.roles.name(role))))
             });
             format!(
                 "`{}` {}",
@@ -262,7 +264,9 @@ impl<'a> Reach<'a> {
         let why = match building.map(|building| self.scene.site.buildings.name(building)) {
             _ if self.is_placed(id) => "a venue shuts out every role".into(),
             Some(building) => format!(
-                "it stands in a `{building}`, and the site has none; add one, or put a `{name}` elsewhere"
+                "it stands in {}, and the site has none; add one, or put {} elsewhere",
+                one_named(building),
+                one_named(name)
             ),
             None => "none is `placed` anywhere".into(),
         };

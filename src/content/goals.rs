@@ -25,8 +25,8 @@ pub struct Helpers {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answer {
     pub does: Reply,
-    /// For a diary, with `{asker}` in place of the name.
-    pub told: String,
+    /// For a diary, with blanks.
+    told: String,
     pub states: Vec<FactId>,
     /// What is acted out in giving it to the visitor.
     pub gesture: Option<ActionId>,
@@ -74,6 +74,11 @@ impl Helpers {
 }
 
 impl Answer {
+    /// For a diary, given the label of the action that was asked for, if one was.
+    pub fn told(&self, asker: &str, request: Option<&str>) -> String {
+        self.told.replace("{request}", request.unwrap_or("help")).replace("{asker}", asker)
+    }
+
     pub(super) fn read(f: &mut Fields, names: &Vocabulary, facts: &Table<FactId, Fact>) -> Self {
         let does = f.optional("does").variant(&[
             ("Help", &|_| Reply::Help),
@@ -87,7 +92,7 @@ impl Answer {
         let [states, to_trusted, to_offender] = ["states", "to_trusted", "to_offender"]
             .map(|field| Fact::closure(f.optional(field).kept_ids(&names.facts), facts));
         let (told, gesture) = (
-            f.required("told").template(&["asker"]),
+            f.required("told").template(&["asker", "request"]),
             f.optional("gesture").id_if_kept(&names.actions),
         );
         Self { does: does.unwrap_or(Reply::Help), told, gesture, states, to_trusted, to_offender }

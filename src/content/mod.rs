@@ -83,7 +83,7 @@ pub use script::{Beat, Brief, Business};
 pub use seed::{Seed, Stream};
 pub use site::{DistrictPlan, Ground, Site, Whereabouts};
 pub use site_plan::{Planned, RiverPoint, SitePlan};
-pub use speech::{Lines, Speech};
+pub use speech::{Lines, Speech, capitalised};
 pub(crate) use table::ids;
 pub use table::{
     ActionId, AimId, AnswerId, BuildingKindId, CueId, DeedId, DistrictId, EmotionId, FactId,

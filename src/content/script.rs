@@ -7,6 +7,7 @@ use super::cast::Relation;
 use super::personality::{Portrayal, Temperaments};
 use super::reader::{Fields, Value};
 use super::scene::{Scene, Vocabulary};
+use super::speech::one_named;
 use super::table::{ActionId, FactId, IncidentId, NeedId, PlayerId, RoleId};
 use super::time::Tick;
 
@@ -144,7 +145,7 @@ impl Scene {
             })
             .peekable();
         if ways.peek().is_none() {
-            return Some(format!("no object offers it to a `{}`", self.roles.name(role)));
+            return Some(format!("no object offers it to {}", one_named(self.roles.name(role))));
         }
         let (partner, is_kin) = partner?;
         let mut shared = ways
@@ -152,7 +153,7 @@ impl Scene {
             .filter(|with| self.roles[partner].can(with.action))
             .peekable();
         if shared.peek().is_none() {
-            return Some(format!("it is not done with a `{}`", self.roles.name(partner)));
+            return Some(format!("it is not done with {}", one_named(self.roles.name(partner))));
         }
         let fits = |whom| match whom {
             Whom::Kin => is_kin,

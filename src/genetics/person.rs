@@ -4,7 +4,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::Genome;
-use crate::content::{Genetics, Seed, Sex};
+use crate::content::{Genetics, Seed, Sex, capitalised};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Person {
@@ -22,8 +22,7 @@ impl Person {
         let syllable = |_| {
             rules.syllables[random.random_range(0..rules.syllables.len() as u32) as usize].chars()
         };
-        let mut letters = (0..3).flat_map(syllable);
-        let initial = letters.next().into_iter().flat_map(char::to_uppercase);
-        Self { name: initial.chain(letters).collect(), sex, age, genome }
+        let letters: String = (0..3).flat_map(syllable).collect();
+        Self { name: capitalised(&letters), sex, age, genome }
     }
 }

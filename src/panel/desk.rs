@@ -10,7 +10,8 @@ use crate::{
     capture::{Director, Errands, Kiosk, Recorder},
     content::{MINUTE, NeedId},
     report::describe_edit,
-    run::{SAVE_EXTENSION, files},
+    report::files,
+    run::SAVE_EXTENSION,
     settlement::{Position, QuarterId},
     sim::{Edit, Villager, VillagerId},
     view::{

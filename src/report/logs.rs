@@ -128,7 +128,10 @@ impl Logs {
                 ));
                 (scene.norms.name(norm), None)
             }
-            Happening::Answer { answer, asker } => (scene.answers.name(answer), Some(asker)),
+            Happening::Answer { answer, asker, request } => {
+                say(format_args!("{}", request.map_or("", |action| scene.actions.name(action))));
+                (scene.answers.name(answer), Some(asker))
+            }
             Happening::Kept(norm) => (scene.norms.name(norm), None),
             Happening::Witness { norm, culprit, stage } => {
                 say(format_args!("{}", describe_stage(stage)));
@@ -210,8 +213,8 @@ impl Logs {
         let now = simulation.now();
         for villager in simulation.villagers().filter(|villager| villager.is_alive()) {
             let id = villager.id();
-            for (need, name) in self.scene.needs.ids().zip(self.scene.needs.names()) {
-                let level = (villager.level(need) * 1e4).round() / 1e4;
+            for (need, level) in villager.levels() {
+                let (name, level) = (self.scene.needs.name(need), (level * 1e4).round() / 1e4);
                 self.needs.serialize((now, id, as_text(name), level))?;
             }
         }

@@ -1,6 +1,7 @@
 //! What a run comes to: its summary, its logs as CSV, and a villager's reasons.
 
 mod explanation;
+pub mod files;
 mod logs;
 mod narration;
 mod page;
@@ -11,9 +12,10 @@ pub mod sweep;
 mod transcript;
 mod wording;
 
+pub use crate::content::capitalised;
 pub use explanation::Reasons;
 pub use logs::{LOG_FILES, Logs};
-pub use narration::{capitalised, describe_edit, introduce, name_of, narrate, recount};
+pub use narration::{describe_edit, introduce, name_of, narrate, recount};
 pub use page::draw_plan;
 pub use search::search;
 pub use summary::{RoleSummary, Summary};

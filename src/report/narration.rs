@@ -55,12 +55,6 @@ fn leaning(simulation: &Simulation, one: Villager, action: ActionId) -> Option<S
         .map(|best| best.1)
 }
 
-/// With a capital letter.
-pub fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// What someone is doing and why: "is hungry, so is on the way to catch fish".
 pub fn narrate(simulation: &Simulation, one: Villager) -> String {
     let scene = simulation.scene();
@@ -173,8 +167,9 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
         Happening::Violation { norm: id, action: None } => {
             format!("failed in the duty of {}", norm(id))
         }
-        Happening::Answer { answer, asker } => {
-            scene.answers[answer].told.replace("{asker}", name(asker))
+        Happening::Answer { answer, asker, request } => {
+            let request = request.map(|action| scene.actions[action].label.as_str());
+            scene.answers[answer].told(name(asker), request)
         }
         Happening::Kept(id) => format!("did the duty of {}", norm(id)),
         Happening::Witness { norm, culprit, stage } => {
@@ -217,7 +212,7 @@ pub fn recount(simulation: &Simulation, what: &Happening) -> Option<String> {
             format!(
                 "{}, and {}",
                 scene.visitor.deeds[deed].told,
-                scene.answers[answer].told.replace("{asker}", "them")
+                scene.answers[answer].told("them", None)
             )
         }
         Happening::Game { game, other, result, held_back } => {

@@ -28,6 +28,12 @@ impl Transcript {
         Self { scene, cast, events: Vec::new(), lines: Vec::new(), requests: BTreeMap::new() }
     }
 
+    /// Whether an event could be of any use to it.
+    pub fn sieve(&self) -> impl Fn(&Event) -> bool + use<> {
+        let cast = self.cast.clone();
+        move |event| cast.contains(&event.villager.0)
+    }
+
     pub fn add(&mut self, event: &Event) {
         use Happening::*;
         let is_early = self

@@ -3,7 +3,6 @@
 
 mod chronicle;
 mod export;
-pub mod files;
 mod highlights;
 mod save;
 mod speech;

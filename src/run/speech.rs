@@ -62,7 +62,7 @@ impl Run {
             (&scene.speech, || self.just_now(one.id()).filter(|_| one.is_alive()));
         let answer = recent().find_map(|entry| {
             let (answer, asker) = match entry.what {
-                Happening::Answer { answer, asker } => (answer, asker),
+                Happening::Answer { answer, asker, .. } => (answer, asker),
                 Happening::Visit { answer, .. } => (answer, VillagerId::VISITOR),
                 _ => return None,
             };

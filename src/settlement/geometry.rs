@@ -15,6 +15,16 @@ pub struct Rect {
 pub(super) const CORNER_SIGNS: [Vec2; 4] =
     [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::new(1.0, 1.0), Vec2::new(-1.0, 1.0)];
 
+/// The turn, in radians, from each of a sunflower's seeds to the next.
+pub(super) const GOLDEN_ANGLE: f32 = 2.399_963;
+
+/// Rises smoothly from 0 to 1 as `share` does, and is level beyond.
+#[inline]
+pub fn smoothstep(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// The unit direction of a compass bearing in degrees.
 pub(super) fn bearing(degrees: f32) -> Vec2 {
     Vec2::from_angle(degrees.to_radians()).rotate(Vec2::NEG_Y)

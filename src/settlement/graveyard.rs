@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 
-use super::geometry::bearing;
+use super::geometry::{GOLDEN_ANGLE, bearing};
 use super::{Position, QuarterId, Settlement};
 
 /// The compass bearing of the graveyard, and the metres from the houses to its middle.
 const PLACE: (f32, f32) = (100.0, 14.0);
 /// Plots spiral outward as a sunflower's seeds do, which leaves about 2.6 m between them.
-const SPIRAL: (f32, f32) = (1.5, 2.399_963);
+const SPIRAL: f32 = 1.5;
 /// Metres from the middle of a grave to anything else, and to the water.
 const ROOM: (f32, f32) = (1.2, 6.0);
 /// Plots tried before one is taken whatever stands near it.
@@ -20,8 +20,8 @@ impl Settlement {
         let home = &self.quarters[quarter.index()];
         let middle = home.centre + bearing(PLACE.0) * (home.radius + PLACE.1);
         let point = |plot: u32| {
-            let turn = Vec2::from_angle(SPIRAL.1 * plot as f32);
-            middle + turn * SPIRAL.0 * libm::sqrtf(plot as f32 + 0.5)
+            let turn = Vec2::from_angle(GOLDEN_ANGLE * plot as f32);
+            middle + turn * SPIRAL * libm::sqrtf(plot as f32 + 0.5)
         };
         let is_usable = |&plot: &u32| {
             self.terrain.shore_distance(point(plot)) > ROOM.1

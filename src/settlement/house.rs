@@ -36,14 +36,15 @@ impl HouseSize {
         Self { hall: HALL_SHARE * rooms, wing: (1.0 - HALL_SHARE) / 2.0 * rooms, depth: size.y }
     }
 
-    /// Within about a fifteenth of `size`.
+    /// Within about a fifteenth of `size`, and no smaller than a house can be.
     pub fn random(size: Vec2, random: &mut Stream) -> Self {
         let walls = vec2(4.0 * WALL, 0.0);
         let scale = (size - walls) / (Form::Tripartite.usual_size() - walls);
+        let least = Self::exactly(Form::SMALLEST_HOUSE);
         Self {
-            hall: scale.x * random.random_range(3.6..4.4),
-            wing: scale.x * random.random_range(2.9..3.3),
-            depth: scale.y * random.random_range(11.6..13.2),
+            hall: least.hall.max(scale.x * random.random_range(3.6..4.4)),
+            wing: least.wing.max(scale.x * random.random_range(2.9..3.3)),
+            depth: least.depth.max(scale.y * random.random_range(11.6..13.2)),
         }
     }
 
@@ -77,6 +78,7 @@ impl Building {
         });
         house.build_rooms(size);
         house.build_parapets([foot, head, end]);
+        house.walls.shrink_to_fit();
         house
     }
 

@@ -39,7 +39,7 @@ use serde::{Deserialize, Serialize};
 pub use building::{Building, Door, Platform, Stairs, Wall};
 pub use drawn::Draft;
 pub use errors::{Culprit, Fault, Mistake, SiteError};
-pub use geometry::Rect;
+pub use geometry::{Rect, smoothstep};
 pub use navigation::{Waypoint, Ways};
 pub use route::Route;
 pub use terrain::{BANK_WIDTH, Terrain, WATER_LEVEL};

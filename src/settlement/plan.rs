@@ -44,6 +44,7 @@ impl Settlement {
             objects.extend(own);
             quarters.push(quarter);
         }
+        objects.shrink_to_fit();
         let buildings = mounds.into_iter().flat_map(|mound| mound.buildings).collect();
         Ok(Self { terrain, quarters, buildings, objects })
     }

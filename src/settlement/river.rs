@@ -2,6 +2,7 @@
 
 use glam::FloatExt;
 
+use super::smoothstep;
 use crate::content::RiverPoint;
 
 /// Metres over which a bend turns through one radian.
@@ -47,7 +48,7 @@ fn through(points: &[RiverPoint], x: f32) -> (f32, f32) {
     let (from, to) = (points[next - 1], points[next]);
     let length = to.middle.x - from.middle.x;
     let t = (x - from.middle.x) / length;
-    let eased = t * t * (3.0 - 2.0 * t);
+    let eased = smoothstep(t);
     let bulge = length * t * (1.0 - t) * ((1.0 - t) * slope(next - 1) - t * slope(next));
     (from.middle.y.lerp(to.middle.y, eased) + bulge, from.width.lerp(to.width, eased) / 2.0)
 }

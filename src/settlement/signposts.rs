@@ -5,6 +5,7 @@
 //! step. So a signpost has one arm for each run of numbers, and is far smaller than a row of distances.
 
 use glam::Vec2;
+use itertools::Itertools;
 
 use super::distances::{Distances, Link, in_units};
 use super::{Position, Waypoint};
@@ -20,8 +21,10 @@ pub(super) struct Signposts {
     lengths: Box<[u16]>,
     /// Centimetres.
     unit: u32,
-    /// For each waypoint, the first rank of each run, and the next waypoint towards those.
-    arms: Box<[Box<[(Rank, Waypoint)]>]>,
+    /// The first rank of each run, and the next waypoint towards those.
+    arms: Box<[(Rank, Waypoint)]>,
+    /// Where each waypoint's arms begin, and then where the last one's end.
+    posts: Box<[u32]>,
 }
 
 /// The length of a link, which is never 0.
@@ -52,8 +55,8 @@ impl Signposts {
         let destinations = by_nearness(points, destinations);
         let (table, count) = (distances.to_each(&destinations), destinations.len());
         let row = |from: usize| &table[from * count..][..count];
-        let (mut onward, mut arms) = (vec![0; count], Vec::new());
-        let signpost = |(from, links): (usize, &Vec<Link>)| {
+        let (mut onward, mut arms, mut posts) = (vec![0; count], Vec::new(), vec![0]);
+        for (from, links) in links.iter().enumerate() {
             for &(next, length) in links.iter().rev() {
                 let length = in_units(length, distances.unit);
                 let ways = row(from).iter().zip(row(next.index()));
@@ -61,18 +64,22 @@ impl Signposts {
                     *onward = if rest.saturating_add(length) == whole { next.0 } else { *onward };
                 }
             }
-            arms.clear();
-            arms.extend((0..).zip(onward.iter().copied().map(Waypoint)));
-            arms.dedup_by_key(|&mut (_, next)| next);
-            arms[..].into()
-        };
-        let arms = links.iter().enumerate().map(signpost).collect();
+            let signs = (0..).zip(onward.iter().copied().map(Waypoint));
+            arms.extend(signs.dedup_by(|one, other| one.1 == other.1));
+            posts.push(arms.len() as u32);
+        }
         let (mut ranks, mut lengths) = (vec![None; points.len()], Vec::new());
         for (rank, at) in destinations.iter().enumerate() {
             ranks[at.index()] = Some(rank as Rank);
             lengths.extend(&row(at.index())[..=rank]);
         }
-        Self { ranks: ranks.into(), lengths: lengths.into(), unit: distances.unit, arms }
+        Self {
+            ranks: ranks.into(),
+            lengths: lengths.into(),
+            unit: distances.unit,
+            arms: arms.into(),
+            posts: posts.into(),
+        }
     }
 
     fn rank(&self, destination: Waypoint) -> Rank {
@@ -81,7 +88,8 @@ impl Signposts {
 
     /// The waypoint after `from` on the shortest way; `None` at its end.
     pub fn onward(&self, from: Waypoint, destination: Waypoint) -> Option<Waypoint> {
-        let (arms, rank) = (&self.arms[from.index()], self.rank(destination));
+        let [first, end] = [0, 1].map(|on| self.posts[from.index() + on] as usize);
+        let (arms, rank) = (&self.arms[first..end], self.rank(destination));
         (from != destination).then(|| arms[arms.partition_point(|arm| arm.0 <= rank) - 1].1)
     }
 

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 use rand::RngExt;
 
+use super::geometry::GOLDEN_ANGLE;
 use crate::content::{Layout, ObjectKind, Stream};
 
 /// A point in the object's own frame, and the direction faced there.
@@ -18,7 +19,6 @@ const WORK: f32 = 0.55;
 const INSET: f32 = 0.25;
 
 pub(super) fn even(kind: &ObjectKind) -> impl Iterator<Item = Stance> {
-    const GOLDEN_ANGLE: f32 = 2.399_963;
     let count = f32::from(kind.slots);
     (0..kind.slots).map(move |slot| {
         let index = f32::from(slot);

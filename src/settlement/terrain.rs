@@ -4,11 +4,11 @@ use fastnoise_lite::FastNoiseLite;
 use glam::{FloatExt, Vec2};
 use rand::RngExt;
 
-use super::Rect;
 use super::land::Mound;
 use super::river::River;
 use super::tell::Tell;
 use super::waterways::Waterways;
+use super::{Rect, smoothstep};
 use crate::content::{RiverPoint, Seed, Stream};
 
 /// The height of the river's surface.
@@ -28,11 +28,6 @@ pub struct Terrain {
     relief: FastNoiseLite,
     /// One for each quarter.
     tells: Vec<Tell>,
-}
-
-fn smoothstep(t: f32) -> f32 {
-    let t = t.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }
 
 impl Terrain {

@@ -36,6 +36,10 @@ impl<T> ByVillager<T> {
         &mut self[id]
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.consecutive.shrink_to_fit();
+    }
+
     fn place_among_later(&self, id: VillagerId) -> Option<usize> {
         self.later.binary_search_by_key(&id, |&(other, _)| other).ok()
     }

@@ -50,6 +50,9 @@ pub enum Happening {
     Answer {
         answer: AnswerId,
         asker: VillagerId,
+        /// The part that they were asked to take. A saved diary may not say.
+        #[serde(default)]
+        request: Option<ActionId>,
     },
     /// Hands goods over. The partner's own event tells what came back, unless it was help.
     Trade {

@@ -63,7 +63,6 @@ pub use ward::WardState;
 use crate::content::{HOUR, Scene, Tick, ids};
 use crate::planner::TooManyCounters;
 use crate::settlement::{QuarterId, SiteError};
-use events::Journal;
 use rules::Rules;
 use ward::Ward;
 
@@ -143,21 +142,30 @@ impl Simulation {
 
     /// Runs everything that is due up to and including `time`.
     pub fn advance_to(&mut self, time: Tick) {
-        self.advance_observing(time, |_| {});
+        self.advance_sifting(time, |_| false, |_| {});
     }
 
     /// The same, passing each event to `observe` in order of time, and then of quarter.
-    pub fn advance_observing(&mut self, time: Tick, mut observe: impl FnMut(&Event)) {
+    pub fn advance_observing(&mut self, time: Tick, observe: impl FnMut(&Event)) {
+        self.advance_sifting(time, |_| true, observe);
+    }
+
+    /// The same, for only the events that are `wanted`. Each quarter drops the others at once, so
+    /// they take no memory and need not be put in order.
+    pub fn advance_sifting(
+        &mut self,
+        time: Tick,
+        wanted: impl Fn(&Event) -> bool + Sync,
+        mut observe: impl FnMut(&Event),
+    ) {
         loop {
             let beat = self.next_beat().filter(|&beat| beat <= time);
             let end = beat.unwrap_or(time).clamp(self.now(), self.now() + STRIDE);
-            self.wards.par_iter_mut().with_max_len(1).for_each(|ward| ward.advance_to(end));
+            let wards = self.wards.par_iter_mut().with_max_len(1);
+            let journals: Vec<_> = wards.map(|ward| ward.advance_to(end, &wanted)).collect();
             self.common.now = end;
-            let journals = self.wards.iter_mut().enumerate().map(|(rank, ward)| {
-                let events = std::mem::take(&mut ward.world.resource_mut::<Journal>().0);
-                events.into_iter().map(move |event| (rank, event))
-            });
-            journals
+            (journals.into_iter().enumerate())
+                .map(|(rank, events)| events.into_iter().map(move |event| (rank, event)))
                 .kmerge_by(|a, b| (a.1.time, a.0) < (b.1.time, b.0))
                 .for_each(|(_, event)| observe(&event));
             if beat.is_some_and(|beat| beat <= end) {

@@ -77,6 +77,7 @@ pub(super) fn spawn(In(villagers): In<Vec<VillagerParts>>, world: &mut World) {
         for (id, entity) in ids.into_iter().zip(world.spawn_batch(villagers)) {
             roster.entities.entry(id, || entity);
         }
+        roster.profiles.shrink_to_fit();
     });
 }
 

@@ -8,7 +8,7 @@ use super::agenda::Agenda;
 use super::behaviour::Decisions;
 use super::connector::Connector;
 use super::environment::{Objects, await_visit};
-use super::events::Journal;
+use super::events::{Event, Journal};
 use super::institution::Sessions;
 use super::population::{self, Roster, VillagerParts};
 use super::rules::Rules;
@@ -100,11 +100,15 @@ impl Ward {
         }
     }
 
-    /// Runs everything that is due up to and including `time`.
-    pub fn advance_to(&mut self, time: Tick) {
+    /// Runs everything that is due up to and including `time`, and gives the events that are wanted.
+    pub fn advance_to(&mut self, time: Tick, wanted: impl Fn(&Event) -> bool) -> Vec<Event> {
         while self.world.resource_mut::<Agenda>().advance(time) {
             self.schedule.run(&mut self.world);
         }
+        let mut events = std::mem::take(&mut self.world.resource_mut::<Journal>().0);
+        events.retain(wanted);
+        events.shrink_to_fit();
+        events
     }
 
     pub fn apply<I: 'static, Marker>(

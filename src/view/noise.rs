@@ -4,6 +4,8 @@ use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use crate::settlement::smoothstep;
+
 /// A number from 0 to 1 that depends only on a lattice point and a salt.
 pub fn lattice(cell: IVec2, salt: u32) -> f32 {
     let bytes = [cell.x.to_le_bytes(), cell.y.to_le_bytes()];
@@ -14,8 +16,7 @@ pub fn lattice(cell: IVec2, salt: u32) -> f32 {
 /// Smooth noise from 0 to 1, with features about one unit across, that repeats every `period`.
 pub fn tiling(point: Vec2, period: IVec2, salt: u32) -> f32 {
     let cell = point.floor().as_ivec2();
-    let within = point - point.floor();
-    let ease = within * within * (3.0 - 2.0 * within);
+    let ease = (point - point.floor()).map(smoothstep);
     let corner = |x, y| lattice((cell + IVec2::new(x, y)).rem_euclid(period), salt);
     let row = |y| corner(0, y).lerp(corner(1, y), ease.x);
     row(0).lerp(row(1), ease.y)
@@ -28,8 +29,7 @@ pub fn smooth(point: Vec2, salt: u32) -> f32 {
 
 /// Rises smoothly from 0 at `from` to 1 at `to`, which may be the smaller.
 pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    smoothstep((value - from) / (to - from))
 }
 
 /// A random stream tied to a place, so that a thing looks the same whenever it is rebuilt.

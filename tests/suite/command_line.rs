@@ -67,6 +67,19 @@ fn the_summary_says_what_was_run_and_the_files_agree_with_it() {
 }
 
 #[test]
+fn levels_are_logged_only_for_the_needs_that_a_role_has() {
+    let ubaid = Installed::new();
+    ubaid.succeeds("simulate village --population 40 --out run");
+    let (villagers, needs) = (table(&ubaid, "run/villagers.csv"), table(&ubaid, "run/needs.csv"));
+    let roles_with = |need| -> Vec<&str> {
+        let rows = needs.iter().filter(|row| &row[2] == need);
+        rows.map(|row| &villagers[1 + row[1].parse::<usize>().unwrap()][2]).collect()
+    };
+    assert!(roles_with("hunger").contains(&"child"));
+    assert!(!roles_with("romance").is_empty() && !roles_with("romance").contains(&"child"));
+}
+
+#[test]
 fn threads_files_and_a_later_start_leave_the_hash_alone() {
     let ubaid = Installed::new();
     let hash = |arguments| summary(&ubaid, arguments)["state_hash"].clone();

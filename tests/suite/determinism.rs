@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use ubaid::content::{HOUR, Seed, Tick};
-use ubaid::sim::{NeedChange, Simulation, Snapshot, StateHash, Who};
+use ubaid::sim::{Event, NeedChange, Simulation, Snapshot, StateHash, Who};
 
 use crate::support::{change, days, events_until, paper, village};
 
@@ -135,4 +135,16 @@ fn the_hash_sees_the_seed_the_rules_and_the_time() {
     assert_ne!(usual, hash_at(paper(&["seed=2"]), days(1)));
     assert_ne!(usual, hash_at(paper(&["objects.field.regrowth=44"]), days(1)));
     assert_ne!(usual, hash_at(paper(&[]), days(1) + 1));
+}
+
+#[test]
+fn sifting_gives_the_wanted_events_in_the_same_order_and_leaves_the_run_alone() {
+    let mut whole = village(&["population=300"]);
+    let (mut sifted, mut kept) = (whole.fork(), Vec::new());
+    let is_wanted = |event: &Event| event.what.kind() == "goal";
+    sifted.advance_sifting(days(1), is_wanted, |event| kept.push(event.clone()));
+    let mut all = events_until(&mut whole, days(1));
+    all.retain(is_wanted);
+    assert!(kept.len() > 300 && kept == all);
+    assert_eq!(sifted.state_hash(), whole.state_hash());
 }

@@ -291,6 +291,8 @@ fn poses_moments_and_family_trees_are_drawn() {
     let place = Installed::new();
     assert_all_differ(&cells(&place.portray("--poses --count 20 --size 500x400"), 5, 4), 0.5);
     assert_all_differ(&cells(&place.portray("--pose walk --size 400x200"), 4, 2), 0.5);
+    let ways = ["sit", "sit_on_heels"].map(|pose| format!("--pose {pose} --size 400x200"));
+    assert_all_differ(&ways.map(|way| place.portray(&way)), 0.5);
     let village = village(&[]);
     let brood = |parents| village.villagers().filter(|one| one.parents() == parents).count();
     let one_of_three =

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ubaid::content::{HOUR, Id, Personality};
+use ubaid::report::{name_of, recount};
 use ubaid::sim::{Edit, Event, Happening, NeedChange, Setback, Simulation, VillagerId, Who};
 
 use crate::support::{change, days, events_until, finished, need, village};
@@ -91,7 +92,7 @@ fn a_price_is_paid_and_a_false_promise_is_waited_for_and_remembered() {
                 let is_promise = |earlier: &Event| {
                     earlier.villager == liar
                         && event.time - earlier.time <= 14 * 60
-                        && matches!(earlier.what, Happening::Answer { answer, asker } if asker == event.villager && scene.answers.name(answer) == "deceived")
+                        && matches!(earlier.what, Happening::Answer { answer, asker, .. } if asker == event.villager && scene.answers.name(answer) == "deceived")
                 };
                 promises += usize::from(events[..index].iter().rev().take(2000).any(is_promise));
             }
@@ -120,6 +121,22 @@ fn a_price_is_paid_and_a_false_promise_is_waited_for_and_remembered() {
     assert!(standing("spiteful") < 0.0 && standing("altruist") > 0.0);
     let late = tally(&simulation, &events[events.len() / 2..]);
     assert!(late("altruist", "asked") > 2 * late("spiteful", "asked"));
+}
+
+#[test]
+fn the_news_of_an_answer_says_who_asked_and_for_what() {
+    let mut simulation = village(&[UNTIDY]);
+    let events = events_until(&mut simulation, days(1));
+    let answers = events.iter().filter_map(|event| match event.what {
+        Happening::Answer { asker, .. } => Some((asker, recount(&simulation, &event.what)?)),
+        _ => None,
+    });
+    let answers: Vec<_> = answers.collect();
+    assert!(answers.len() > 10, "{}", answers.len());
+    for (asker, told) in answers {
+        assert!(told.contains(name_of(&simulation, asker)), "{told}");
+        assert!(told.contains("to help with the sweeping"), "{told}");
+    }
 }
 
 #[test]

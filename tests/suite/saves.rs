@@ -6,8 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 use serde_json::Value;
 use ubaid::content::{self, Crossover, DAY, HOUR, Id, Scene, Tick};
+use ubaid::report::files;
 use ubaid::report::{narrate, search};
-use ubaid::run::{Run, files};
+use ubaid::run::Run;
 use ubaid::sim::{Breeding, Edit, Happening, NeedChange, Simulation, StockChange, VillagerId, Who};
 
 use crate::support::{Installed, days, load_files, need, run_until, scene, village};

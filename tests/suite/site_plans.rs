@@ -50,6 +50,16 @@ fn things_stand_where_the_plan_puts_them() {
 }
 
 #[test]
+fn a_house_of_any_size_that_is_allowed_holds_its_furniture() {
+    for size in ["10, 10.2", "10, 20", "18, 10.2", "18, 20"] {
+        let house = format!(r#""third": (kind: "house", at: (0, 30), size: ({size}))"#);
+        assert_sound(&drawn(&house, "").unwrap_or_else(|error| panic!("{size}: {error}")));
+        let generated = scene("village", &[&format!("site.buildings.house.size=({size})")]);
+        assert_sound(&Settlement::generate(&generated).unwrap());
+    }
+}
+
+#[test]
 fn a_building_in_or_by_the_river_is_refused_with_its_name_position_and_line() {
     for (south, fault) in [(-38, "in the river"), (-18, "slope of the bank"), (-80, "north of")] {
         assert_refused(

@@ -7,8 +7,9 @@ use ubaid::content::{
     self, Brief, DAY, Dimensions, HOUR, Id, IncidentId, MAX_DRAIN, MAX_STOCK, NormId, Relation,
     Seed, Tick,
 };
+use ubaid::report::files;
 use ubaid::report::{Summary, Survey, narrate};
-use ubaid::run::{Run, files};
+use ubaid::run::Run;
 use ubaid::settlement::QuarterId;
 use ubaid::sim::{
     Breeding, Edit, Event, Happening, NeedChange, Simulation, StockChange, VillagerId, Who,

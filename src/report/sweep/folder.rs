@@ -1,7 +1,7 @@
 //! A sweep's folder. Each finished run is a file of its own, moved into place whole, so processes
 //! need no lock and a killed one loses only the runs that it had in hand.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Outcome, Sweep};
 use crate::content::Scene;
+use crate::report::files::{folder_of, replace, write_aside};
 
 const MANIFEST: &str = "sweep.json";
 
@@ -16,15 +17,6 @@ pub struct Folder {
     /// Named after the manifest, so that no other sweep's runs are ever taken for this one's.
     runs: PathBuf,
     manifest: (PathBuf, String),
-}
-
-fn aside(path: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let mut file = tempfile::Builder::new()
-        .prefix("unfinished-")
-        .make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    Ok(file)
 }
 
 impl Folder {
@@ -56,7 +48,7 @@ impl Folder {
     /// Returns false if it holds another sweep, unless that is to be replaced.
     pub fn claim(&self, replaces: bool) -> io::Result<bool> {
         let (path, text) = &self.manifest;
-        let file = aside(path, text)?;
+        let file = write_aside(folder_of(path), &|file| file.write_all(text.as_bytes()))?;
         match if replaces { file.persist(path) } else { file.persist_noclobber(path) } {
             Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
             _ if !self.is_ours() => Ok(false),
@@ -74,8 +66,6 @@ impl Folder {
     }
 
     pub fn keep(&self, run: usize, outcome: &Outcome) -> io::Result<()> {
-        let path = self.path(run);
-        aside(&path, &serde_json::to_string(outcome)?)?.persist(&path)?;
-        Ok(())
+        replace(&self.path(run), &|file| Ok(serde_json::to_writer(file, outcome)?))
     }
 }

@@ -161,7 +161,8 @@ impl Stage<'_> {
             let given = answers.iter().find(|answer| answer.0 == host).map(|answer| answer.1);
             let answer = given.filter(|_| matches!(reason, None | Some(Refusal::Unwilling)));
             if let Some(answer) = answer {
-                self.emit(agent.identity, Happening::Answer { answer, asker: host });
+                let request = Some(action);
+                self.emit(agent.identity, Happening::Answer { answer, asker: host, request });
                 reason =
                     reason.filter(|_| self.rules.scene.answers[answer].does != Reply::StayAway);
             }

@@ -9,6 +9,7 @@ use crate::{
         Looks, Village,
         animals::{Bestiary, Cast},
         figure::{Figure, Level},
+        looks::PoseId,
         materials::Materials,
         people::{Activity, Actor, Appearance, Cue, Holding, Likeness},
         residents::Repertoire,
@@ -43,7 +44,8 @@ pub enum Act {
     Standing,
     /// At metres a second, with an item or without.
     Going(f32, Option<ItemId>),
-    Doing(ActionId),
+    /// In the action's own pose, or one that some take in its place.
+    Doing(ActionId, PoseId),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,10 +76,9 @@ impl Sitting {
         };
         match act {
             Act::Standing => posed(repertoire.standing),
-            Act::Doing(action) => Cue {
-                holding: Holding::using(repertoire.prop(action)),
-                ..posed(repertoire.pose(action))
-            },
+            Act::Doing(action, pose) => {
+                Cue { holding: Holding::using(repertoire.prop(action)), ..posed(pose) }
+            }
             Act::Going(speed, load) => {
                 let metres = self.moment.map(|seconds| speed * seconds as f32);
                 let carried = load.and_then(|item| repertoire.carried(item));
@@ -124,15 +125,16 @@ fn arrange(
     let mut scenery = Scenery::backcloth(-to_camera);
     // The metres ahead of the sitter that the picture is about, and half of its height.
     let (mut ahead, mut half_height) = (0.0, 0.72 * actor.appearance().height());
-    if let Act::Doing(action) = sitting.act {
-        let pose = looks.pose(repertoire.pose(action));
+    if let Act::Doing(action, pose) = sitting.act {
+        let pose = looks.pose(pose);
         if pose.at(pose.telling.into()).hips.y < 0.5 {
             half_height = 0.8;
         }
         (ahead, half_height) = (0.25 + 0.45 * pose.room, half_height + 0.25 * pose.room.abs());
         if let Some((partner, apart)) = sitting.partner.as_ref().zip(pose.apart) {
             let part = other_part(scene, action);
-            let mut cue = sitting.cue(Act::Doing(part), -facing, &repertoire, &looks);
+            let act = Act::Doing(part, repertoire.pose(part));
+            let mut cue = sitting.cue(act, -facing, &repertoire, &looks);
             (cue.feet, ahead) = (lift(facing * apart, 0.0), apart / 2.0);
             cue.seconds += 0.4 * f64::from(pose.seconds) * f64::from(part == action);
             let mut other = Actor::new(Appearance::new(partner, scene, &figure));

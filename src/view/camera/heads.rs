@@ -38,7 +38,7 @@ impl Heads<'_, '_> {
         };
         let stance = match doing {
             Doing::Performing { action, .. } => {
-                let pose = self.looks.pose(repertoire.pose(action));
+                let pose = self.looks.pose(repertoire.habit(action, id));
                 pose.at(pose.telling.into())
             }
             Doing::Dead | Doing::Buried => self.looks.pose(repertoire.dead).at(0.0),

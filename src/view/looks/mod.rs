@@ -133,6 +133,10 @@ impl Looks {
         PoseId(index_of(&self.poses, name))
     }
 
+    pub fn name_of_pose(&self, id: PoseId) -> &str {
+        self.poses.get_index(id.0).expect("an id is a place among them").0
+    }
+
     pub fn pose(&self, id: PoseId) -> &Pose {
         &self.poses[id.0]
     }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::{LooksError, undefined};
+use super::{LooksError, PoseId, undefined};
 
 /// Declares [`Stance`], and its twin in which every field may be left out.
 macro_rules! stance {
@@ -151,6 +151,8 @@ pub(super) struct WrittenPose {
     room: f32,
     #[serde(default)]
     either_way: bool,
+    #[serde(default)]
+    or: Vec<String>,
     keys: Vec<Key>,
 }
 
@@ -169,6 +171,8 @@ pub struct Pose {
     pub room: f32,
     /// Half of all people do it as in a mirror.
     pub either_way: bool,
+    /// Poses above it that some people take in its place.
+    pub or: Vec<PoseId>,
     /// Each with the share of the loop at which it is reached.
     keys: Vec<(f32, Stance)>,
 }
@@ -207,6 +211,13 @@ pub(super) fn resolve(
         let shown = keys.get(pose.shown);
         let shown = shown.ok_or_else(|| undefined("poses.ron", &name, "the key that is shown"))?;
         let telling = shown.0 * pose.seconds;
+        let other = |other: &String| {
+            poses
+                .get_index_of(other)
+                .map(PoseId)
+                .ok_or_else(|| undefined("poses.ron", &name, other))
+        };
+        let or = pose.or.iter().map(other).collect::<Result<_, _>>()?;
         poses.insert(
             name,
             Pose {
@@ -214,6 +225,7 @@ pub(super) fn resolve(
                 apart: pose.apart,
                 room: pose.room,
                 either_way: pose.either_way,
+                or,
                 telling,
                 keys,
             },

@@ -103,7 +103,7 @@ fn cue(
             let activity = match body.doing {
                 Doing::Standing => Activity::Posed(repertoire.standing),
                 Doing::Walking { metres, pace } => Activity::Moving { metres, speed: speed * pace },
-                Doing::Performing { action, .. } => Activity::Posed(repertoire.pose(action)),
+                Doing::Performing { action, .. } => Activity::Posed(repertoire.habit(action, id)),
                 Doing::Dead => Activity::Posed(repertoire.dead),
                 Doing::Buried => return None,
             };

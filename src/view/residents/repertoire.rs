@@ -4,10 +4,12 @@ use bevy::prelude::*;
 
 use crate::{
     content::{ActionId, EmotionId, ItemId, NeedId},
+    sim::VillagerId,
     view::{
         Looks, Village,
         figure::{Figure, Outfit},
         looks::{Expression, PoseId, PropId},
+        noise::lattice,
     },
 };
 
@@ -17,7 +19,8 @@ pub struct Repertoire {
     pub dead: PoseId,
     pub feelings: Vec<(EmotionId, Expression)>,
     pub tiring: Vec<NeedId>,
-    actions: Vec<(PoseId, Option<PropId>)>,
+    /// The pose that is named comes first.
+    actions: Vec<(Vec<PoseId>, Option<PropId>)>,
     /// An item is either carried in the hand or worn.
     items: Vec<(Option<PropId>, Outfit)>,
 }
@@ -30,7 +33,10 @@ impl FromWorld for Repertoire {
             let mut offered = action.takes.iter().filter(|_| action.is_trade);
             let prop = (action.prop.as_deref())
                 .or_else(|| offered.find_map(|(item, _)| scene.items[*item].prop.as_deref()));
-            (looks.pose_named(&action.pose), prop.map(|name| looks.prop_named(name)))
+            let pose = looks.pose_named(&action.pose);
+            let others = looks.pose(pose).or.iter().filter(|_| prop.is_none());
+            let poses = std::iter::once(pose).chain(others.copied()).collect();
+            (poses, prop.map(|name| looks.prop_named(name)))
         });
         let items = scene.items.iter().map(|(id, item)| {
             let name = Some(scene.items.name(id));
@@ -54,7 +60,13 @@ impl FromWorld for Repertoire {
 
 impl Repertoire {
     pub fn pose(&self, action: ActionId) -> PoseId {
-        self.actions[action.index()].0
+        self.actions[action.index()].0[0]
+    }
+
+    /// The way in which one person always does it.
+    pub fn habit(&self, action: ActionId, who: VillagerId) -> PoseId {
+        let poses = &self.actions[action.index()].0;
+        poses[(lattice(IVec2::new(who.0 as i32, 0), 11) * poses.len() as f32) as usize]
     }
 
     /// The action's own prop, or in a trade what is offered.

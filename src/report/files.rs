@@ -19,7 +19,7 @@ pub fn unfinished_in(folder: &Path, suffix: &str) -> io::Result<NamedTempFile> {
     builder.prefix("unfinished-").suffix(suffix).make_in(folder, |path| File::create_new(path))
 }
 
-fn write_aside(folder: &Path, contents: Contents) -> io::Result<NamedTempFile> {
+pub(super) fn write_aside(folder: &Path, contents: Contents) -> io::Result<NamedTempFile> {
     let file = unfinished_in(folder, "")?;
     let mut writer = BufWriter::new(file.as_file());
     contents(&mut writer)?;
