@@ -1,6 +1,9 @@
 //! For an exhibition: when nobody is there, the village starts afresh and a tour plays.
 
-use bevy::{input::mouse::AccumulatedMouseMotion, prelude::*};
+use bevy::{
+    input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll},
+    prelude::*,
+};
 
 use super::{Director, Tour};
 use crate::{
@@ -54,11 +57,17 @@ fn attend(
     (mut selection, mut playback): (ResMut<Selection>, ResMut<Playback>),
     (mut preferences, mut quality): (ResMut<Preferences>, ResMut<Quality>),
     (keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
-    (motion, steering, pace): (Res<AccumulatedMouseMotion>, Res<Steering>, Res<Pace>),
+    (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
+    mut pointer: MessageReader<CursorMoved>,
+    (steering, pace): (Res<Steering>, Res<Pace>),
 ) {
+    // A tablet or a remote desktop moves the pointer with no raw motion. So does the window's opening.
+    let has_pointed = pointer.read().count() > 0 && kiosk.fresh_starts > 0;
     let is_touched = keys.get_pressed().len() + keys.get_just_pressed().len() > 0
         || buttons.get_pressed().len() + buttons.get_just_pressed().len() > 0
         || motion.delta != Vec2::ZERO
+        || scroll.delta != Vec2::ZERO
+        || has_pointed
         || *steering != Steering::default();
     kiosk.idle = if is_touched { 0.0 } else { kiosk.idle + pace.step };
     let is_deserted = kiosk.idle >= kiosk.patience;

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::scene_args::SceneArgs;
 use super::{Failure, output};
-use crate::content::{Inspection, Scene, SceneError};
+use crate::content::{Scene, SceneError};
 use crate::report::files;
 use crate::report::{counted, draw_plan};
 use crate::sim::Simulation;
@@ -40,6 +42,12 @@ pub fn run(Args { scene: args, map, force }: Args) -> Result<(), Failure> {
     if crate::content::has_field(name, "shots") {
         let village = SceneArgs { scene: "village".into(), ..args.clone() }.open()?.simulation;
         let tour = crate::capture::Tour::load(name, &village).map_err(Failure::input)?;
+        let strays = tour.stray_blanks();
+        strays.iter().for_each(|stray| tell!("warning: {stray}\n"));
+        if !strays.is_empty() {
+            let count = counted(strays.len(), "warning");
+            return Err(Failure::input(format_args!("{name} will play, but has {count}")));
+        }
         return output::print(&format!(
             "{name} is a sound tour of `village`, {} seconds long.",
             tour.seconds()
@@ -57,7 +65,11 @@ pub fn run(Args { scene: args, map, force }: Args) -> Result<(), Failure> {
         Err(unreadable) => return Err(Failure::input(unreadable)),
     };
     map.iter().try_for_each(|path| write_map(&inspection.scene, path))?;
-    let (doubts, fault) = (inspection.doubts(), site_fault(&inspection));
+    let (roles, fault) = match Simulation::new(inspection.scene.clone()) {
+        Ok(village) => (village.villagers().map(|one| one.role()).unique().collect(), None),
+        Err(fault) => (Vec::new(), Some(inspection.point_at(&fault.keys(), &fault.to_string()))),
+    };
+    let doubts = inspection.doubts(&roles);
     fault.iter().for_each(|fault| tell!("error: {fault}\n"));
     doubts.iter().for_each(|doubt| tell!("warning: {doubt}\n"));
     let scene = &inspection.scene;
@@ -97,9 +109,4 @@ fn write_map(scene: &Scene, path: &Path) -> Result<(), Failure> {
         .map_err(|error| output::unwritten(path, error))?;
     tell!("Wrote {}", path.display());
     Ok(())
-}
-
-fn site_fault(inspection: &Inspection) -> Option<String> {
-    let fault = Simulation::new(inspection.scene.clone()).err()?;
-    Some(inspection.point_at(&fault.keys(), &fault.to_string()))
 }

@@ -143,7 +143,9 @@ impl TraitPool {
     /// Why one person cannot have all of these.
     pub fn objection(&self, traits: &[TraitId]) -> Option<String> {
         if traits.len() > MOST_TRAITS {
-            return Some(format!("nobody has more than {MOST_TRAITS} traits"));
+            let names: Vec<_> = traits.iter().map(|&id| self.clashes.name(id)).collect();
+            let names = names.join(", ");
+            return Some(format!("nobody has more than {MOST_TRAITS} traits; drop one of {names}"));
         }
         let mut pairs = (0..traits.len())
             .flat_map(|last| traits[..last].iter().map(move |&one| (one, traits[last])));

@@ -117,3 +117,10 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'
         None => format!("unknown {what} `{name}`; the choices are {}", known.join(", ")),
     }
 }
+
+/// What is wrong with the first `{blank}` in a text that is not one of these.
+pub(crate) fn stray_blank(text: &str, blanks: &[&str]) -> Option<String> {
+    let mut used = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let stray = used.find(|word| !blanks.contains(word))?;
+    Some(unknown("blank", stray, blanks.iter().copied()))
+}

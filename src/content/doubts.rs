@@ -37,10 +37,11 @@ struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    fn of(scene: &'a Scene) -> Self {
-        let is_cast = |id| scene.cast.players.iter().any(|(_, player)| player.role == id);
-        let roles =
-            scene.peopled_roles().filter(|&(id, role)| role.share > Some(0.0) || is_cast(id));
+    fn of(scene: &'a Scene, founded: &[RoleId]) -> Self {
+        let roles = scene.peopled_roles().filter(|&(id, role)| match founded {
+            [] => role.share > Some(0.0),
+            _ => founded.contains(&id),
+        });
         let mut reach = Self {
             scene,
             roles: roles.map(|(id, _)| id).collect(),
@@ -280,8 +281,10 @@ impl<'a> Reach<'a> {
             |&action: &ActionId| self.roles.iter().any(|&role| scene.roles[role].can(action));
         let own = scene.roles[id].may.iter().copied().filter(|action| !is_taken(action));
         let own = listed(own.map(|action| scene.actions.name(action)));
+        let is_crowded_out = scene.roles[id].share > Some(0.0) && scene.roles[id].heads_household;
+        let hint = if is_crowded_out { "; a house has one trade, so add houses" } else { "" };
         (!own.is_empty()).then(|| {
-            doubt("roles", name, format!("there is no `{name}`, so nobody may take {own}"))
+            doubt("roles", name, format!("there is no `{name}`, so nobody may take {own}{hint}"))
         })
     }
 
@@ -312,8 +315,8 @@ fn is_shared(scene: &Scene, role: RoleId, store: StoreKind) -> bool {
     store == StoreKind::Common || scene.site.shared_stores && !scene.roles[role].heads_household
 }
 
-pub(super) fn doubts(scene: &Scene) -> Vec<Doubt> {
-    let reach = Reach::of(scene);
+pub(super) fn doubts(scene: &Scene, founded: &[RoleId]) -> Vec<Doubt> {
+    let reach = Reach::of(scene, founded);
     let needs =
         reach.roles.iter().flat_map(|&role| scene.needs.ids().map(move |need| (role, need)));
     (scene.peopled_roles().filter_map(|(id, _)| reach.empty_role(id)))

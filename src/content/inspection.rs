@@ -14,6 +14,7 @@ use super::files::{Assembled, Merged, Override, assemble};
 use super::looks;
 use super::printing::quoted;
 use super::scene::{Scene, read_tree};
+use super::table::RoleId;
 use super::tree::{Node, Shape};
 
 /// The folder of a copy's rule files, beside its scene.
@@ -50,16 +51,18 @@ impl Inspection {
         self.find(keys).0.problem(message).render()
     }
 
-    /// What is allowed but could never work, such as an item that nobody makes.
-    pub fn doubts(&self) -> Vec<String> {
-        let reasoned = doubts(&self.scene)
+    /// What is allowed but could never work, such as an item that nobody makes. `founded` are
+    /// the roles that its people turn out to have; with none, it goes by the roles' shares.
+    pub fn doubts(&self, founded: &[RoleId]) -> Vec<String> {
+        let reasoned = doubts(&self.scene, founded)
             .into_iter()
             .chain(looks::undrawn(&self.scene))
             .map(|one| self.point_at(&[&one.keys[0], &one.keys[1]], &one.message));
         reasoned.chain(self.stray_genes()).collect()
     }
 
-    /// A slip in a gene's name makes a new gene, to which no founder gives a value.
+    /// A slip in a gene's name makes a new gene, to which no founder gives a value. That shows
+    /// nothing where the founders leave most genes out.
     fn stray_genes(&self) -> impl Iterator<Item = String> {
         let genetics = &self.scene.genetics;
         let is_given = move |gene: &&str| {
@@ -70,8 +73,10 @@ impl Inspection {
                 )
             })
         };
-        genetics.genes.names().filter(move |gene| !is_given(gene)).map(move |gene| {
-            let slip = unknown("gene", gene, genetics.genes.names().filter(is_given));
+        let (given, stray): (Vec<_>, Vec<_>) = genetics.genes.names().partition(is_given);
+        let is_telling = stray.len() < given.len();
+        stray.into_iter().filter(move |_| is_telling).map(move |gene| {
+            let slip = unknown("gene", gene, given.iter().copied());
             let hint = slip
                 .split_once("; did")
                 .map_or(String::new(), |(_, meant)| format!("; did{meant}"));

@@ -56,6 +56,8 @@ pub use cast::{Cast, Player, Relation};
 pub use character::{Character, KEEN, MOST_TRAITS, Trait, TraitPool};
 pub use conditionals::{Claim, Conditional, Part, Party, Sieve, Tie};
 pub use diagnostics::SceneError;
+#[cfg(feature = "view")]
+pub(crate) use diagnostics::stray_blank;
 pub(crate) use diagnostics::unknown;
 pub use dimensions::{Dimension, Dimensions, MARKED, Scale, Words};
 pub use evidence::{Evidence, Grade};

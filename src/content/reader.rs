@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::diagnostics::{Origin, Problem, SceneError, nearest, unknown};
+use super::diagnostics::{Origin, Problem, SceneError, nearest, stray_blank, unknown};
 use super::table::{Id, Table, ids};
 use super::time::{DAY, MINUTE, TimeOfDay};
 use super::tree::{Entries, Node, Shape};
@@ -214,10 +214,7 @@ impl<'a> Value<'a> {
     /// Text in which only these words may stand in braces.
     pub fn template(self, blanks: &[&str]) -> String {
         let text = self.text();
-        let mut used = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        if let Some(stray) = used.find(|word| !blanks.contains(word)) {
-            self.reject(unknown("blank", stray, blanks.iter().copied()));
-        }
+        stray_blank(&text, blanks).into_iter().for_each(|stray| self.reject(stray));
         text
     }
 

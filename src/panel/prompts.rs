@@ -27,11 +27,14 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
 
     let (notice, done) = (&desk.notice, desk.preferences.prompts_done);
     let lasts = if notice.is_fault { NOTICE_SECONDS.1 } else { NOTICE_SECONDS.0 };
+    let offers_redo = notice.offers_redo && desk.village.can_redo();
+    // The offer stands for as long as the clock does.
+    let is_current = notice.age < lasts || offers_redo && desk.playback.paused;
     let (words, is_prompt) = if desk.village.is_awaited() {
         (RichText::new("Bringing the village…"), false)
     } else if desk.kiosk.is_some() && desk.director.is_playing() {
         (RichText::new("Click, or press any key, to explore for yourself."), false)
-    } else if !notice.text.is_empty() && notice.age < lasts {
+    } else if !notice.text.is_empty() && is_current {
         (
             RichText::new(&notice.text).color(if notice.is_fault {
                 theme::EMBER
@@ -52,11 +55,7 @@ pub fn show(context: &egui::Context, desk: &mut Desk, free: Rect, may_prompt: bo
             ui.vertical(|ui| {
                 ui.set_width(ui.available_width() - 30.0);
                 ui.label(words);
-                if !is_prompt
-                    && desk.notice.offers_redo
-                    && desk.village.can_redo()
-                    && button(ui, "Redo", "Ctrl+Y")
-                {
+                if !is_prompt && offers_redo && button(ui, "Redo", "Ctrl+Y") {
                     desk.redo();
                 }
             });

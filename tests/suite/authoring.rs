@@ -92,6 +92,7 @@ fn check_reasons_about_what_could_never_work() {
             "needs room in the store",
         ],
     );
+    checked("population: 2,", &["there is no `", "a house has one trade"]);
     checked(
         r#"items: {"salt": ()},"#,
         &["nobody makes `salt`: no action `gives` it", "mine.ron:3:9"],
@@ -109,6 +110,16 @@ fn check_reasons_about_what_could_never_work() {
         &["the gene `statur`; did you mean `stature`?"],
     );
     checked(r#"objects: {"bed": (slots: 9)},"#, &["side room", "mine.ron:3:", "cannot be run"]);
+}
+
+#[test]
+fn founders_may_leave_most_genes_out() {
+    let ubaid = Installed::new();
+    let founders = r#""nanshara": None, "ulumdu": None,
+        "ama": (name: "Ama", sex: Female, genes: {"stature": 1.5}), "abu": (name: "Abu", sex: Male)"#;
+    let text = format!(r#"(extends: "paper", genetics: (founders: {{{founders}}}))"#);
+    fs::write(ubaid.path("mine.ron"), text).unwrap();
+    assert!(ubaid.succeeds("check mine.ron").contains("is sound"));
 }
 
 /// Its `ron` blocks are saved, or added to the file, and its `console` blocks are run.

@@ -176,6 +176,8 @@ fn a_built_in_tour_can_be_copied_reworded_as_notepad_would_and_checked() {
     assert!(ubaid.succeeds("check mine.ron.txt").contains("sound tour"));
     std::fs::write(ubaid.path("bad.ron"), text.replace("caption", "captoin")).unwrap();
     ubaid.refuses("check bad.ron", &["did you mean `caption`"]);
+    std::fs::write(ubaid.path("bad.ron"), r#"(shots: [(seconds: 1, caption: "{naem}")])"#).unwrap();
+    ubaid.refuses("check bad.ron", &["shot 1", "`naem`", "name", "will play"]);
     ubaid.refuses("new lesson --tour day", &["exists"]);
     ubaid.refuses("new lesson --tour dya", &["unknown tour"]);
 }

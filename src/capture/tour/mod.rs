@@ -11,7 +11,7 @@ pub use director::{Director, plugin};
 pub use script::{built_in_tours, tour_text};
 
 use crate::{
-    content::{RoleId, TimeOfDay},
+    content::{RoleId, TimeOfDay, stray_blank},
     sim::{Edit, VillagerId},
     view::{Pose, Viewpoint},
 };
@@ -111,6 +111,16 @@ impl Shot {
 impl Tour {
     pub fn seconds(&self) -> f64 {
         self.shots.iter().map(|shot| f64::from(shot.seconds)).sum()
+    }
+
+    /// A warning for each title or caption with a `{blank}` that would be shown as it is written.
+    pub fn stray_blanks(&self) -> Vec<String> {
+        let texts =
+            (1..).zip(&self.shots).flat_map(|(n, shot)| [(n, &shot.title), (n, &shot.caption)]);
+        let warning = |(number, text): (u32, &String)| {
+            Some(format!("shot {number}: {}", stray_blank(text, &titles::BLANKS)?))
+        };
+        texts.filter_map(warning).collect()
     }
 
     /// Stretches or squeezes every shot alike.

@@ -18,7 +18,8 @@ use crate::{
 
 /// Seconds over which a title goes. It is there at once, as a first frame is often a video's thumbnail.
 const FADE: f32 = 0.6;
-const SUBJECTS: [&str; 4] = ["{moment}", "{doing}", "{role}", "{name}"];
+/// All but the first are of a shot's subject.
+pub const BLANKS: [&str; 5] = ["time", "moment", "doing", "role", "name"];
 
 pub fn write(
     mut contexts: EguiContexts,
@@ -57,7 +58,8 @@ pub fn write(
     let filled = |words: &str| {
         let words = words.replace("{time}", &simulation.now().time_of_day().to_string());
         // A village may have nobody for a shot to be of.
-        let without = if SUBJECTS.iter().any(|blank| words.contains(blank)) { "" } else { &words };
+        let is_of_subject = BLANKS.iter().any(|blank| words.contains(&format!("{{{blank}}}")));
+        let without = if is_of_subject { "" } else { &words };
         selection.0.and_then(|id| simulation.villager(id)).map_or(without.into(), |one| {
             (words.replace("{moment}", moment.as_deref().unwrap_or("{doing}")))
                 .replace("{doing}", &narrate(simulation, one))

@@ -134,18 +134,16 @@ impl<'a> Results<'a> {
                 .filter(|(_, (_, deviation))| *deviation > 1e-9)
                 .collect();
             for (run, _, row) in peers {
-                let squares = || {
-                    spreads.iter().map(|&(column, (mean, deviation))| {
-                        (((row[column] - mean) / deviation).powi(2), column)
-                    })
-                };
-                let typical =
-                    (squares().map(|square| square.0).sum::<f64>() / spreads.len() as f64).sqrt();
-                scored.extend(
-                    squares()
-                        .max_by(|a, b| a.0.total_cmp(&b.0))
-                        .map(|(_, column)| (*run, typical, column)),
-                );
+                let squares = spreads
+                    .iter()
+                    .map(|&(column, (mean, deviation))| ((row[column] - mean) / deviation).powi(2));
+                let typical = (squares.sum::<f64>() / spreads.len() as f64).sqrt();
+                // A figure that hardly varies is many deviations out by a difference of no account.
+                let telling = spreads.iter().map(|&(column, (mean, deviation))| {
+                    ((row[column] - mean).abs() / (deviation + 0.05 * mean.abs() + 0.01), column)
+                });
+                let most = telling.max_by(|a, b| a.0.total_cmp(&b.0));
+                scored.extend(most.map(|(_, column)| (*run, typical, column)));
             }
         }
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
