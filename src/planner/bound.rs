@@ -11,7 +11,7 @@ use super::{Cost, Offer, Place};
 /// An operator that is on offer and whose inputs can be had.
 pub(super) struct Means<'a> {
     pub rule: &'a Rule,
-    pub offers: SmallVec<[Offer; 4]>,
+    pub offers: SmallVec<Offer, 4>,
     operator: u16,
     least_cost: Cost,
 }
@@ -22,15 +22,15 @@ struct Supply {
     /// What operators that run down a fixed stock can add.
     limited: i32,
     /// The other operators, as indices into the means.
-    unlimited: SmallVec<[u16; 4]>,
+    unlimited: SmallVec<u16, 4>,
     /// Every place where it can be raised, with the cost of going there from the start.
-    places: SmallVec<[(Place, Cost); 4]>,
+    places: SmallVec<(Place, Cost), 4>,
 }
 
 pub(super) struct Bound<'a> {
-    pub means: SmallVec<[Means<'a>; 16]>,
+    pub means: SmallVec<Means<'a>, 16>,
     start: Counts,
-    supplies: SmallVec<[Supply; 12]>,
+    supplies: SmallVec<Supply, 12>,
 }
 
 impl<'a> Bound<'a> {
@@ -40,7 +40,7 @@ impl<'a> Bound<'a> {
         offers: &[Offer],
         travel: &impl Fn(Place, Place) -> Cost,
     ) -> Self {
-        let mut means = SmallVec::<[Means; 16]>::new();
+        let mut means = SmallVec::<Means, 16>::new();
         for &offer in offers {
             let Some(rule) = domain.rule(offer.operator) else { continue };
             match means.iter_mut().find(|known| known.operator == offer.operator) {
@@ -50,7 +50,7 @@ impl<'a> Bound<'a> {
                 }
                 None => means.push(Means {
                     rule,
-                    offers: SmallVec::from_slice(&[offer]),
+                    offers: SmallVec::from([offer]),
                     operator: offer.operator,
                     least_cost: offer.cost,
                 }),
@@ -74,7 +74,8 @@ impl<'a> Bound<'a> {
         }
         means.retain(|means| is_possible(means.rule, renewable));
 
-        let mut supplies = SmallVec::from_elem(Supply::default(), domain.counters.len());
+        let mut supplies: SmallVec<_, _> =
+            domain.counters.iter().map(|_| Supply::default()).collect();
         for (index, Means { rule, offers, .. }) in means.iter().enumerate() {
             let run_down = bits(rule.needed & !renewable).filter(|&input| rule.changes[input] < 0);
             let most_uses = run_down.map(|input| start[input] / -rule.changes[input]).min();

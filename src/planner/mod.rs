@@ -89,7 +89,7 @@ pub struct Problem<'a, T> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
-    pub steps: SmallVec<[Offer; 12]>,
+    pub steps: SmallVec<Offer, 12>,
     /// Of the steps and the travel between them.
     pub cost: Cost,
 }

@@ -43,7 +43,7 @@ impl Domain {
     pub fn plan(&self, problem: &Problem<impl Fn(Place, Place) -> Cost>) -> Result<Plan, NoPlan> {
         match self.at_a_glance(problem) {
             Some(Ok((step, cost))) => {
-                Ok(Plan { steps: SmallVec::from_buf_and_len([step; _], 1), cost })
+                Ok(Plan { steps: SmallVec::inline_with_length([step; _], 1), cost })
             }
             Some(Err(cause)) => Err(cause),
             None => self.by_search(problem),

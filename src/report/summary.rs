@@ -126,7 +126,7 @@ impl fmt::Display for Summary {
 
         let mut table = Table::new();
         table
-            .load_preset(presets::NOTHING)
+            .load_style(presets::NOTHING)
             .set_header([""].into_iter().chain(self.roles.keys().map(String::as_str)));
         table.add_row(
             ["Alive".to_owned()]

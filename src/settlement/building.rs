@@ -128,7 +128,7 @@ impl Building {
     }
 
     /// What it takes of the ground: its base, then any stairs.
-    pub fn blocks(&self) -> SmallVec<[Rect; 2]> {
+    pub fn blocks(&self) -> SmallVec<Rect, 2> {
         [self.base()].into_iter().chain(self.stairs.map(|stairs| stairs.block)).collect()
     }
 

@@ -72,7 +72,7 @@ impl Settlement {
         let object = self.object(object);
         let (ways, slot) = (self.ways(object.quarter), object.slots[usize::from(slot)]);
         let is_clear = |a, b| ways.obstacles.is_clear(a, b);
-        let mut path = SmallVec::<[Position; 24]>::from_slice(&[from]);
+        let mut path = SmallVec::<Position, 24>::from([from]);
         path.extend(ways.path(via, slot.via));
         path.push(slot.position);
 

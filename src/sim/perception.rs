@@ -51,7 +51,7 @@ pub(super) fn perceive(mut agents: Query<Agent>, roster: Res<Roster>, mut stage:
     for turn in 0..stage.agenda.due().len() {
         let id = stage.agenda.due()[turn];
         let Some(mut agent) = roster.living(&mut agents, id) else { continue };
-        for (turn, message) in stage.connector.inbox(id).enumerate().collect::<SmallVec<[_; 2]>>() {
+        for (turn, message) in stage.connector.inbox(id).enumerate().collect::<SmallVec<_, 2>>() {
             stage.hear(&mut agent, message, turn);
         }
         stage.read_cues(&mut agent);

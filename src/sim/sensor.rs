@@ -72,7 +72,7 @@ pub(super) fn witnesses(
     stage: &Stage,
     (quarter, position): (QuarterId, Position),
     range: f32,
-) -> SmallVec<[VillagerId; 16]> {
+) -> SmallVec<VillagerId, 16> {
     let now = stage.now();
     let range = range * (1.0 - LOST_IN_THE_DARK * stage.rules.sun.darkness(now));
     let may_be_near = |&id: &VillagerId| {

@@ -133,8 +133,11 @@ fn end_update(
     }
     let (mut triangles, mut calls) = (0, 0);
     for (_, seen) in cameras.iter().filter(|(camera, _)| camera.is_active) {
-        let seen: Vec<_> =
-            meshes.iter_many(seen.iter(TypeId::of::<Mesh3d>())).map(|mesh| mesh.id()).collect();
+        let seen: Vec<_> = meshes
+            .iter_many(seen.iter(TypeId::of::<Mesh3d>()))
+            .matched()
+            .map(|mesh| mesh.id())
+            .collect();
         triangles += seen.iter().filter_map(|mesh| costs.triangles.get(mesh)).sum::<usize>();
         calls += seen.into_iter().collect::<HashSet<_>>().len();
     }

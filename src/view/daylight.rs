@@ -6,7 +6,10 @@ use bevy::{
     camera::visibility::NoFrustumCulling,
     light::{CascadeShadowConfig, DirectionalLightShadowMap},
     prelude::*,
-    render::{render_resource::ShaderType, storage::ShaderBuffer},
+    render::{
+        render_resource::{ShaderType, encase::StorageBuffer},
+        storage::ShaderBuffer,
+    },
 };
 
 use super::{
@@ -33,7 +36,7 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// Mirrors the struct in `scene.wgsl`. Colours are linear light.
+/// Mirrors the struct in `scene.wesl`. Colours are linear light.
 #[derive(Resource, ShaderType, Clone, Default)]
 pub struct Daylight {
     sun: Vec3,
@@ -63,6 +66,14 @@ pub struct Daylight {
     /// From the sunlit ground.
     bounce: Vec3,
     pub(super) lamps: [Lamp; MOST_LAMPS],
+}
+
+impl Daylight {
+    pub(super) fn buffer(&self) -> ShaderBuffer {
+        let mut bytes = StorageBuffer::new(Vec::<u8>::new());
+        bytes.write(self).expect("a vector grows to fit");
+        bytes.into_inner().into()
+    }
 }
 
 /// By the sine of the sun's elevation: sunlight, zenith, horizon, glow, fill and bounce.
@@ -169,6 +180,6 @@ fn upload(
     mut buffers: ResMut<Assets<ShaderBuffer>>,
 ) {
     if let Some(mut buffer) = buffers.get_mut(&materials.daylight) {
-        buffer.set_data(daylight.clone());
+        *buffer = daylight.buffer();
     }
 }

@@ -20,7 +20,7 @@ use super::{
 /// Texels along a side.
 const SIZE: usize = 256;
 
-/// The order is that of the layers, which `scene.wgsl` repeats. The friezes follow them.
+/// The order is that of the layers, which `scene.wesl` repeats. The friezes follow them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Finish {
     /// Raw noise, for the shaders' own use.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::settlement::Rect;
 
-/// The most that give light at any quality; `scene.wgsl` repeats the number.
+/// The most that give light at any quality; `scene.wesl` repeats the number.
 pub const MOST_LAMPS: usize = 16;
 /// Metres within which a light on the other side of the walls is worth lighting.
 const THROUGH_DOORS: f32 = 11.0;
@@ -33,7 +33,7 @@ pub enum Source {
     Sky,
 }
 
-/// Mirrors the struct in `scene.wgsl`.
+/// Mirrors the struct in `scene.wesl`.
 #[derive(ShaderType, Clone, Copy, Default)]
 pub struct Lamp {
     position: Vec3,

@@ -1,4 +1,4 @@
-//! The six materials. They share one light model, in `light.wgsl`, which is cheap enough for a
+//! The six materials. They share one light model, in `light.wesl`, which is cheap enough for a
 //! software driver; of Bevy's lighting they use only the shadow maps.
 
 use std::marker::PhantomData;
@@ -32,7 +32,9 @@ pub fn plugin(app: &mut App) {
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for file in SHADERS.files() {
         let name = file.path().to_string_lossy();
-        let shader = Shader::from_wgsl(String::from_utf8_lossy(file.contents()), name.clone());
+        // Under this path they are one package, and can import each other.
+        let path = format!("embedded://ubaid/{name}");
+        let shader = Shader::from_wesl(String::from_utf8_lossy(file.contents()), path);
         shaders
             .insert(&shader_handle(&name), shader)
             .expect("a handle made from a UUID is always valid");
@@ -71,14 +73,14 @@ pub trait Shading: TypePath + Clone + Send + Sync {
 #[derive(TypePath, Clone)]
 pub struct Surface;
 impl Shading for Surface {
-    const SHADER: &str = "surface.wgsl";
+    const SHADER: &str = "surface.wesl";
     const CASTS_SHADOWS: bool = true;
 }
 
 #[derive(TypePath, Clone)]
 pub struct Sky;
 impl Shading for Sky {
-    const SHADER: &str = "sky.wgsl";
+    const SHADER: &str = "sky.wesl";
     // Masked materials are drawn after opaque ones, so only the visible sky is shaded.
     const ALPHA: AlphaMode = AlphaMode::Mask(0.5);
 }
@@ -86,21 +88,21 @@ impl Shading for Sky {
 #[derive(TypePath, Clone)]
 pub struct Water;
 impl Shading for Water {
-    const SHADER: &str = "water.wgsl";
+    const SHADER: &str = "water.wesl";
     const ALPHA: AlphaMode = AlphaMode::Blend;
 }
 
 #[derive(TypePath, Clone)]
 pub struct Flame;
 impl Shading for Flame {
-    const SHADER: &str = "flame.wgsl";
+    const SHADER: &str = "flame.wesl";
     const ALPHA: AlphaMode = AlphaMode::Premultiplied;
 }
 
 #[derive(TypePath, Clone)]
 pub struct Skin;
 impl Shading for Skin {
-    const SHADER: &str = "person.wgsl";
+    const SHADER: &str = "person.wesl";
     const CASTS_SHADOWS: bool = true;
 
     fn fit(
@@ -124,7 +126,7 @@ impl Shading for Skin {
 #[derive(TypePath, Clone)]
 pub struct Hide;
 impl Shading for Hide {
-    const SHADER: &str = "animal.wgsl";
+    const SHADER: &str = "animal.wesl";
     const CASTS_SHADOWS: bool = true;
 
     fn fit(
@@ -192,6 +194,14 @@ impl<S: Shading> Material for SceneMaterial<S> {
     }
 }
 
+/// A buffer of `bytes` that starts with `rows`. One that keeps its size is rewritten in place, and
+/// only the rows are sent.
+pub fn buffer_of<Row: bytemuck::NoUninit>(rows: Vec<Row>, bytes: usize) -> ShaderBuffer {
+    let mut buffer = ShaderBuffer::new(rows, RenderAssetUsages::RENDER_WORLD);
+    buffer.resize_buffer(bytes as u64);
+    buffer
+}
+
 /// The one instance of each material, and the buffers that are rewritten every frame.
 #[derive(Resource)]
 pub struct Materials {
@@ -223,15 +233,14 @@ impl FromWorld for Materials {
         }
 
         let texture = finishes::texture(*world.resource::<Anisotropy>());
-        let crowd = vec![0; world.resource::<Headcount>().bytes()];
-        let nudges =
-            ShaderBuffer::new(world.resource::<Figure>().nudges(), RenderAssetUsages::RENDER_WORLD);
+        let crowd = buffer_of(vec![0_u32], world.resource::<Headcount>().bytes());
+        let nudges = world.resource::<Figure>().nudges().to_vec();
+        let nudges = ShaderBuffer::new(nudges, RenderAssetUsages::RENDER_WORLD);
         let mut buffers = world.resource_mut::<Assets<ShaderBuffer>>();
-        let herds = vec![0; animals::RECORD_BYTES];
-        let herds = buffers.add(ShaderBuffer::new(&herds, RenderAssetUsages::RENDER_WORLD));
+        let herds = buffers.add(buffer_of(vec![0_u32], animals::RECORD_BYTES));
         let shared = SceneMaterial {
-            daylight: buffers.add(ShaderBuffer::from(Daylight::default())),
-            crowd: buffers.add(ShaderBuffer::new(&crowd, RenderAssetUsages::RENDER_WORLD)),
+            daylight: buffers.add(Daylight::default().buffer()),
+            crowd: buffers.add(crowd),
             nudges: buffers.add(nudges),
             mirror: None,
             finishes: world.resource_mut::<Assets<Image>>().add(texture),

@@ -21,7 +21,7 @@ use crate::settlement::WATER_LEVEL;
 
 /// The render layer of water, which the mirror does not see.
 pub const WATER_LAYER: usize = 1;
-/// Pixels. `water.wgsl` repeats the ratio, which is wider than any usual screen.
+/// Pixels. `water.wesl` repeats the ratio, which is wider than any usual screen.
 const SIZE: UVec2 = UVec2::new(1536, 640);
 /// Metres from the shore at which the reflection starts to fade, and is gone. The air adds to them.
 const RANGE: (f32, f32) = (20.0, 30.0);

@@ -80,7 +80,7 @@ pub struct Vertex {
     pub sway: f32,
 }
 
-/// What a quad is to `flame.wgsl`, which reads it in place of a finish.
+/// What a quad is to `flame.wesl`, which reads it in place of a finish.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Billboard {
     Tongue,

@@ -1,6 +1,8 @@
 //! Rousseau's sixteen dimensions: one test for each, in the order of his table. In a village with no
 //! other character, every second person is at one end of the dimension and the rest at the other.
 
+use std::assert_matches;
+
 use ubaid::content::{Dimension, HOUR, Id, Personality, Relation, Tick};
 use ubaid::sim::{Edit, Event, Goal, Happening, Setback, Simulation, VillagerId};
 
@@ -90,7 +92,7 @@ fn the_imaginative_see_what_is_not_there_and_run_from_it() {
 
 #[test]
 fn the_rational_draw_lessons_from_the_day_and_the_silly_none() {
-    assert!(matches!(Trial::of(Dimension::Rationality, &[]).had("reflection"), [0, (50..)]));
+    assert_matches!(Trial::of(Dimension::Rationality, &[]).had("reflection"), [0, (50..)]);
 }
 
 #[test]
@@ -119,7 +121,7 @@ fn the_curious_seek_to_learn() {
     let unprompted = trial.count(
         |event| matches!(event.what, Happening::Goal(Goal::Pleasure(action)) if is_study(action)),
     );
-    assert!(matches!(unprompted, [0, (100..)]), "{unprompted:?}");
+    assert_matches!(unprompted, [0, (100..)], "{unprompted:?}");
     let known = [0, 1].map(|side| {
         let objects = || (0..trial.simulation.settlement().objects.len()).map(Id::new);
         let people = trial.simulation.villagers().filter(|one| end(one.id()) == side);
@@ -130,7 +132,7 @@ fn the_curious_seek_to_learn() {
 
 #[test]
 fn the_gullible_believe_what_they_hear_and_the_sceptical_do_not() {
-    assert!(matches!(Trial::of(Dimension::Scepticism, &[BEGUILING]).had("hearsay"), [(100..), 0]));
+    assert_matches!(Trial::of(Dimension::Scepticism, &[BEGUILING]).had("hearsay"), [(100..), 0]);
 }
 
 #[test]
@@ -164,7 +166,7 @@ fn the_impulsive_drop_what_they_have_begun() {
 fn the_passive_delegate_what_the_active_do_themselves() {
     let trial = Trial::of(Dimension::Activity, &["needs.order.drain=1"]);
     let (delegated, swept) = (trial.did(&["delegate"]), trial.did(&["sweep", "mend_nets"]));
-    assert!(matches!(delegated, [(10..), 0]), "{delegated:?}");
+    assert_matches!(delegated, [(10..), 0], "{delegated:?}");
     assert_more(swept[1], swept[0], 1.3);
 }
 
@@ -174,7 +176,7 @@ fn the_perfectionist_takes_longer_and_botches_nothing() {
         Dimension::Diligence,
         &[r#"character.defaults=[(when: ["bad_work(me)"], feel: "shame")]"#],
     );
-    assert!(matches!(trial.felt("bad_work"), [(20..), 0]));
+    assert_matches!(trial.felt("bad_work"), [(20..), 0]);
     let minutes = [0, 1].map(|side| {
         let own: Vec<_> = trial.events.iter().filter(|event| end(event.villager) == side).collect();
         let baked = (0..own.len())
@@ -229,13 +231,13 @@ fn the_open_pass_on_what_the_secretive_keep() {
             .iter()
             .sum::<usize>()
     });
-    assert!(matches!(told, [0, (100..)]), "{told:?}");
+    assert_matches!(told, [0, (100..)], "{told:?}");
 }
 
 #[test]
 fn the_dishonest_lie_and_their_listeners_keep_away_from_the_place() {
     let trial = Trial::of(Dimension::Honesty, &[]);
-    assert!(matches!(trial.had("lie"), [(50..), 0]));
+    assert_matches!(trial.had("lie"), [(50..), 0]);
     for (index, event) in trial.events.iter().enumerate() {
         let Happening::Lie { to, object } = event.what else { continue };
         let mut soon =

@@ -1,5 +1,7 @@
 //! Changing a village from outside.
 
+use std::assert_matches;
+
 use glam::Vec2;
 use itertools::Itertools;
 use ubaid::content::{DAY, HOUR, NeedId, Sex, Tick};
@@ -106,7 +108,7 @@ fn an_impossible_edit_is_refused_and_changes_nothing() {
     assert_eq!(edit(Who::Everyone, 6, NeedChange::Level(0.5)), EditError::Unknown("need"));
     for change in [NeedChange::Level(1.1), NeedChange::Drain(-1.0), NeedChange::Critical(f32::NAN)]
     {
-        assert!(matches!(edit(Who::Everyone, 0, change), EditError::OutOfRange { .. }));
+        assert_matches!(edit(Who::Everyone, 0, change), EditError::OutOfRange { .. });
     }
     assert_eq!(simulation.state_hash(), before);
 }

@@ -1,6 +1,6 @@
 //! Lasting goals: the plans that they prefer, and the answers that they give to a request for help.
 
-use std::collections::BTreeMap;
+use std::{assert_matches, collections::BTreeMap};
 
 use ubaid::content::{HOUR, Id, Personality};
 use ubaid::report::{name_of, recount};
@@ -69,10 +69,10 @@ fn each_kind_answers_in_its_own_way_and_swapping_them_swaps_the_answers() {
         let answers =
             |helper| ["given", "bargained", "deceived", "refused"].map(|what| count(helper, what));
         let all = HELPERS.map(answers);
-        assert!(matches!(all[0], [(10..), 0, 0, 0]), "{all:?}");
-        assert!(matches!(all[1], [(10..), 0, 0, 0]), "{all:?}");
-        assert!(matches!(all[2], [0, (10..), 0, _]), "{all:?}");
-        assert!(matches!(all[3], [0, 0, (10..), 0]), "{all:?}");
+        assert_matches!(all[0], [(10..), 0, 0, 0], "{all:?}");
+        assert_matches!(all[1], [(10..), 0, 0, 0], "{all:?}");
+        assert_matches!(all[2], [0, (10..), 0, _], "{all:?}");
+        assert_matches!(all[3], [0, 0, (10..), 0], "{all:?}");
         assert_eq!(count("spiteful", "give_help"), 0);
         // The altruist drops work that the normative would finish.
         let [altruist, normative] = ["altruist", "normative"]
@@ -166,7 +166,7 @@ fn the_same_hungry_potters_would_ask_bargain_or_steal_as_their_goals_differ() {
             .map(|way| steps.iter().filter(|name| name.contains(way)).count())
     });
     let [_, normative, selfish, spiteful] = ways;
-    assert!(matches!(normative, [0, (1..), 0]), "{ways:?}");
+    assert_matches!(normative, [0, (1..), 0], "{ways:?}");
     assert!(selfish[2] > 0 && spiteful[0] > 0, "{ways:?}");
 }
 
@@ -177,7 +177,7 @@ fn unasked_the_altruist_lends_a_hand_and_the_spiteful_play_tricks() {
     let count = tally(&simulation, &events);
     let [tricks, offers] =
         ["play_trick", "offer"].map(|what| HELPERS.map(|helper| count(helper, what)));
-    assert!(matches!(tricks, [0, 0, 0, (20..)]), "{tricks:?}");
+    assert_matches!(tricks, [0, 0, 0, (20..)], "{tricks:?}");
     assert!(offers[0] > 2 * offers[1..].iter().sum::<usize>(), "{offers:?}");
 }
 

@@ -1,5 +1,7 @@
 //! PECS's minds: competing motives, the three modes, perception and learning.
 
+use std::assert_matches;
+
 use ubaid::content::{DAY, HOUR, MINUTE, Tick};
 use ubaid::settlement::{ObjectId, Surface};
 use ubaid::sim::{
@@ -38,10 +40,10 @@ fn someone_who_sees_a_boar_runs_indoors_without_planning_and_calms_down() {
     run_until(&mut simulation, |simulation, event| {
         (event.villager == id && finished(simulation.scene(), event) == Some("hide")).then_some(())
     });
-    assert!(matches!(
+    assert_matches!(
         simulation.villager(id).unwrap().body(simulation.now().0 as f64).position.surface,
         Surface::Room(..)
-    ));
+    );
     run_until(&mut simulation, |_, event| {
         (event.villager == id && event.what.kind() == "goal").then_some(())
     });

@@ -1,5 +1,7 @@
 //! Sites drawn by hand.
 
+use std::assert_matches;
+
 use glam::{Vec2, vec2};
 use ubaid::settlement::{Settlement, Surface};
 use ubaid::sim::Simulation;
@@ -42,7 +44,7 @@ fn things_stand_where_the_plan_puts_them() {
     let [fire, loom] = [0, 1].map(|index| &settlement.objects[index]);
     assert_eq!(fire.position.point, vec2(10.0, 15.0));
     assert_eq!(settlement.objects.iter().filter(|other| other.kind == fire.kind).count(), 1);
-    assert!(matches!(loom.position.surface, Surface::Room(..)));
+    assert_matches!(loom.position.surface, Surface::Room(..));
     for bank in [vec2(0.0, -30.0), vec2(0.0, -50.0), vec2(80.0, -35.0)] {
         assert!(settlement.terrain.shore_distance(bank).abs() < 0.01);
     }

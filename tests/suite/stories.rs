@@ -1,5 +1,7 @@
 //! The stories, which have no code of their own, and the cast and script that they are written with.
 
+use std::assert_matches;
+
 use ubaid::content::{Brief, Dimension, HOUR, Lodging, Tick};
 use ubaid::run::{Run, Story as News};
 use ubaid::sim::{Edit, Event, GameResult, Happening, Simulation, VillagerId};
@@ -78,7 +80,7 @@ fn four_helpers_answer_one_request_in_four_ways_whoever_plays_them() {
         );
         // The two who help freely differ in that the altruist also offers.
         let offers = [0, 1].map(|place| story.times(FOUR[(place + shift) % 4], "help").len());
-        assert!(matches!(offers, [(1..), 0]), "seed {seed}: {offers:?}");
+        assert_matches!(offers, [(1..), 0], "seed {seed}: {offers:?}");
     }
 }
 
@@ -122,11 +124,11 @@ fn record(changes: &[&str]) -> [usize; 4] {
 #[test]
 fn the_sympathetic_player_draws_to_spare_a_bad_loser_and_wins_without_either_trait() {
     let spared = record(&[]);
-    assert!(matches!(spared, [0, 15, 0, (5..)]), "{spared:?}");
+    assert_matches!(spared, [0, 15, 0, (5..)], "{spared:?}");
     let swapped = ["cast.player.traits=[sore_loser]", "cast.opponent.traits=[sympathetic]"];
     for changes in [&["cast.player.traits=[]"][..], &["cast.opponent.traits=[]"], &swapped] {
         let ruthless = record(changes);
-        assert!(matches!(ruthless, [(12..), _, 0, 0]), "{changes:?}: {ruthless:?}");
+        assert_matches!(ruthless, [(12..), _, 0, 0], "{changes:?}: {ruthless:?}");
     }
 }
 

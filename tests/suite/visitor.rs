@@ -1,6 +1,6 @@
 //! The visitor as an actor, and the day's highlights.
 
-use std::collections::BTreeSet;
+use std::{assert_matches, collections::BTreeSet};
 
 use glam::Vec2;
 use ubaid::content::{Brief, HOUR, MINUTE, Tick};
@@ -150,7 +150,7 @@ fn a_walker_stops_to_hail_a_new_visitor_once_and_then_goes_on() {
     let plan = simulation.villager(villager).unwrap().plan().1.to_vec();
     simulation.edit(greeting).unwrap();
     let body = simulation.villager(villager).unwrap().body(simulation.now().0 as f64);
-    assert!(matches!(body.doing, Doing::Performing { action, .. } if action != plan[0].action));
+    assert_matches!(body.doing, Doing::Performing { action, .. } if action != plan[0].action);
     assert_eq!(simulation.greeting(from), None);
 
     simulation.advance_to(simulation.now() + 80);

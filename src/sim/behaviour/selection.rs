@@ -223,7 +223,7 @@ impl Deliberation<'_, '_, '_> {
     fn serve(&self, goal: Goal, strength: f32, meeting: Option<Meeting>) -> Result<Steps, NoPlan> {
         match goal {
             Goal::Emotion(_) | Goal::Pleasure(_) => {
-                self.react(goal).map(|step| Steps::from_slice(&[step])).ok_or(NoPlan::Impossible)
+                self.react(goal).map(|step| Steps::from([step])).ok_or(NoPlan::Impossible)
             }
             // Nobody breaks a norm to oblige a neighbour.
             Goal::Meeting(_) => self.plan(goal, 0.0, meeting),
@@ -237,10 +237,10 @@ impl Deliberation<'_, '_, '_> {
         invitations: impl Iterator<Item = Meeting>,
     ) -> Decision {
         let mut decision = Decision::default();
-        let motives: SmallVec<[_; 16]> = self.motives().collect();
+        let motives: SmallVec<_, 16> = self.motives().collect();
         let hold = self.hold(&motives);
-        let mut rivals = SmallVec::<[(Goal, f32, Option<Meeting>); 8]>::new();
-        let mut scores = SmallVec::<[f32; 16]>::new();
+        let mut rivals = SmallVec::<(Goal, f32, Option<Meeting>), 8>::new();
+        let mut scores = SmallVec::<f32, 16>::new();
         let mut enter = |goal, strength, meeting, score: f32| {
             if score > hold.unwrap_or(0.0) {
                 rivals.push((goal, strength, meeting));

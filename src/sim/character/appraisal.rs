@@ -44,7 +44,7 @@ pub(in crate::sim) struct Stirring {
     pub cause: FactId,
 }
 
-pub(in crate::sim) type Stirrings = SmallVec<[Stirring; 4]>;
+pub(in crate::sim) type Stirrings = SmallVec<Stirring, 4>;
 
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Appraiser<'a, 'w, 's> {
@@ -83,7 +83,7 @@ impl<'a, 'w, 's> Appraiser<'a, 'w, 's> {
         };
         let scene = &self.rules.scene;
         let (stated, mut met) =
-            (Sieve::of(deed.facts), SmallVec::<[(Option<TraitId>, &Conditional); 8]>::new());
+            (Sieve::of(deed.facts), SmallVec::<(Option<TraitId>, &Conditional), 8>::new());
         let traits = self
             .me
             .map_or(&[][..], |me| &me.traits)

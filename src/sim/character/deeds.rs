@@ -33,7 +33,7 @@ pub(in crate::sim) enum Statement {
 pub(in crate::sim) struct Act {
     pub statement: Statement,
     pub doer: VillagerId,
-    pub targets: SmallVec<[VillagerId; 3]>,
+    pub targets: SmallVec<VillagerId, 3>,
     pub position: Position,
 }
 
@@ -137,7 +137,7 @@ pub(in crate::sim) fn feel_acts(agents: &mut Query<Agent>, roster: &Roster, stag
         let (facts, doer) = (act.statement.facts(&scene), Other::Known(act.doer));
         let first = act.targets.first().map_or(Other::Nobody, |&id| Other::Known(id));
         // The doer feels it once, as toward the first of several.
-        let mut concerned: SmallVec<[_; 8]> = SmallVec::from_slice(&[(act.doer, first)]);
+        let mut concerned: SmallVec<_, 8> = SmallVec::from([(act.doer, first)]);
         concerned.extend(act.targets.iter().map(|&id| (id, Other::Known(id))));
         let range = facts.iter().map(|&fact| scene.facts[fact].range).fold(0.0, f32::max);
         if range > 0.0 {

@@ -13,7 +13,7 @@ const INDIFFERENCE: f32 = 1e-4;
 /// Of the endings, the one after each player's win.
 const DRAW: usize = 2;
 
-pub(in crate::sim) type Moves = SmallVec<[u8; MOST_CELLS as usize]>;
+pub(in crate::sim) type Moves = SmallVec<u8, { MOST_CELLS as usize }>;
 
 /// One side of a game.
 #[derive(Clone, Copy)]
@@ -104,7 +104,7 @@ impl Search<'_> {
     fn best(&mut self, board: Board, guise: Guise, depth: u8) -> Moves {
         let (mover, free) = (board.mover(), board.free(self.game));
         let depth = depth.min(self.players[mover].foresight) - 1;
-        let valued: SmallVec<[_; 9]> =
+        let valued: SmallVec<_, 9> =
             free.map(|cell| (cell, self.worth(board.after(cell), mover, guise, depth))).collect();
         let most = valued.iter().map(|one| one.1).fold(f32::MIN, f32::max);
         valued.iter().filter(|one| one.1 > most - INDIFFERENCE).map(|one| one.0).collect()

@@ -102,7 +102,7 @@ pub(in crate::sim) struct Profile {
     pub home: Home,
     /// With whom they had their first child.
     pub spouse: Option<VillagerId>,
-    pub traits: SmallVec<[TraitId; 5]>,
+    pub traits: SmallVec<TraitId, 5>,
     pub dimensions: Dimensions,
 }
 

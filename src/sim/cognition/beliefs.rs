@@ -54,7 +54,7 @@ pub enum OffenceStage {
 
 #[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub(in crate::sim) struct Beliefs {
-    sorts: [SmallVec<[(Belief, Tick); 2]>; 3],
+    sorts: [SmallVec<(Belief, Tick), 2>; 3],
     offences: Vec<Offence>,
 }
 
@@ -74,7 +74,7 @@ impl Beliefs {
 
     pub fn adopt(&mut self, belief: Belief, now: Tick, seconds: u32) {
         let held = &mut self.sorts[belief.sort()];
-        held.retain(|&mut (other, until)| other != belief && now < until);
+        held.retain(|&(other, until)| other != belief && now < until);
         if held.len() == CAPACITY {
             held.remove(0);
         }

@@ -23,8 +23,8 @@ pub(in crate::sim) struct Knowledge {
     /// One level for each skill.
     pub skills: Box<[f32]>,
     /// Objects that have failed them since they last reflected, and that had failed them before that.
-    pub(super) setbacks: SmallVec<[ObjectId; 4]>,
-    pub wary_of: SmallVec<[ObjectId; 4]>,
+    pub(super) setbacks: SmallVec<ObjectId, 4>,
+    pub wary_of: SmallVec<ObjectId, 4>,
     pub(super) reflected: Tick,
 }
 

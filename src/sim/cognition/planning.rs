@@ -27,7 +27,7 @@ const WHIM: Cost = 8;
 /// A need drains while it is being seen to, and a plan that ignored that would fall just short.
 const USUAL_PLAN_DAYS: f32 = 1.0 / 24.0;
 
-pub(in crate::sim) type Steps = SmallVec<[Step; 8]>;
+pub(in crate::sim) type Steps = SmallVec<Step, 8>;
 
 /// One villager's view of a frozen world.
 pub(in crate::sim) struct Deliberation<'a, 'w, 's> {
@@ -48,8 +48,8 @@ pub(super) struct Question {
     pub strength: f32,
     pub start: Waypoint,
     /// The object at each place after the start.
-    pub objects: SmallVec<[(ObjectId, Waypoint); 24]>,
-    pub offers: SmallVec<[Offer; 48]>,
+    pub objects: SmallVec<(ObjectId, Waypoint), 24>,
+    pub offers: SmallVec<Offer, 48>,
 }
 
 impl Question {
@@ -97,7 +97,7 @@ impl Deliberation<'_, '_, '_> {
         let offering = scene.objects.iter().filter(|&(id, kind)| {
             kind.actions.contains(&action) && scene.closed_venue(id, who.role).is_none()
         });
-        let kinds: SmallVec<[_; 8]> = offering.map(|(id, _)| id).collect();
+        let kinds: SmallVec<_, 8> = offering.map(|(id, _)| id).collect();
         let start = self.agent.presence.waypoint(self.rules, who.quarter, self.now);
         let (_, object) = self.ranked::<1>(start, &kinds, is_fresh).next()?;
         scene.roles[who.role].can(action).then_some(Step { action, object })
@@ -243,9 +243,9 @@ impl Deliberation<'_, '_, '_> {
         };
         let approach = self.approach(goal);
         let is_possible = |&action: &ActionId| self.hindrance(action, strength).is_none();
-        let mut full = SmallVec::<[_; 8]>::new();
+        let mut full = SmallVec::<_, 8>::new();
         for (kind, actions) in &approach.nearest {
-            let actions: SmallVec<[_; 8]> = actions.iter().copied().filter(is_possible).collect();
+            let actions: SmallVec<_, 8> = actions.iter().copied().filter(is_possible).collect();
             if actions.is_empty() {
                 continue;
             }
@@ -266,7 +266,7 @@ impl Deliberation<'_, '_, '_> {
             let is_new = |object| !self.agent.beliefs.holds(Belief::Seen(object), self.now);
             let free =
                 self.ranked::<NOVEL_CHOICES>(start, kinds, is_new).filter(|&(is_full, _)| !is_full);
-            let ranked: SmallVec<[_; 8]> = free.map(|(_, object)| object).collect();
+            let ranked: SmallVec<_, 8> = free.map(|(_, object)| object).collect();
             if !ranked.is_empty() {
                 let mut random =
                     self.rules.random(Chance::Novelty, self.agent.identity.id, self.now);

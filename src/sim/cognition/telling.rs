@@ -31,7 +31,7 @@ impl Stage<'_> {
         let count =
             (PLACES_MENTIONED * dimensions.factor(Dimension::Openness, 1.0)).round() as usize;
         let places = std::iter::repeat_with(|| ObjectId(random.random_range(objects.clone())));
-        let mut messages: SmallVec<[_; 8]> = places
+        let mut messages: SmallVec<_, 8> = places
             .take(count)
             .filter(|&object| teller.knowledge.knows(object))
             .map(Message::Directions)

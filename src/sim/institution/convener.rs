@@ -302,7 +302,7 @@ impl<'w> Convener<'_, '_, '_, 'w> {
                 }
                 agent.intention.meeting = None;
                 let partners = members.iter().map(|other| other.id).filter(|&id| id != member.id);
-                stage.finish_action(agent, &partners.collect::<SmallVec<[_; 4]>>());
+                stage.finish_action(agent, &partners.collect::<SmallVec<_, 4>>());
                 stage.agenda.wake_to_decide(member.id);
             });
         }

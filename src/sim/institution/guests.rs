@@ -61,7 +61,7 @@ impl Convener<'_, '_, '_, '_> {
     }
 
     /// Those who are awake, may come and have not lately refused, the likeliest to be asked first.
-    fn candidates(&self, company: Company) -> SmallVec<[VillagerId; 16]> {
+    fn candidates(&self, company: Company) -> SmallVec<VillagerId, 16> {
         let (scene, now, member) = (self.scene, self.stage.now(), self.host());
         let host = self
             .agents
@@ -88,7 +88,7 @@ impl Convener<'_, '_, '_, '_> {
             }),
         };
         let is_whim = matches!(host.intention.goal, Some(Goal::Pleasure(_)));
-        let mut ranked = SmallVec::<[(u32, VillagerId); 64]>::new();
+        let mut ranked = SmallVec::<(u32, VillagerId), 64>::new();
         for &other in roles.flat_map(|(role, _)| self.roster.neighbours(role)) {
             let is_kin = self.roster.home(other) == host.identity.home;
             let offence = host.beliefs.offence_of(other, now).map(|offence| offence.stage);

@@ -38,7 +38,7 @@ pub(super) struct Session {
     pub is_answered: bool,
     pub game: Option<Match>,
     /// The host, then the guests.
-    pub members: SmallVec<[Member; 2]>,
+    pub members: SmallVec<Member, 2>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -113,7 +113,7 @@ impl Stage<'_> {
         self.objects.set_holder(seat, Some(host));
         let id = SessionId(self.sessions.opened);
         self.sessions.opened += 1;
-        let members = SmallVec::from_slice(&[Member {
+        let members = SmallVec::from([Member {
             id: host,
             action: step.action,
             seat,
@@ -155,7 +155,7 @@ impl Stage<'_> {
         objection: impl Fn(Meeting) -> Option<Refusal>,
     ) {
         let guest = agent.identity.id;
-        for invitation in self.connector.invitations(guest).collect::<SmallVec<[_; 2]>>() {
+        for invitation in self.connector.invitations(guest).collect::<SmallVec<_, 2>>() {
             let Meeting { session, host, action, .. } = invitation;
             let mut reason = objection(invitation);
             let given = answers.iter().find(|answer| answer.0 == host).map(|answer| answer.1);

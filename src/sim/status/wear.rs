@@ -20,7 +20,7 @@ impl Pile {
         spoilage: f32,
         now: Tick,
         stream: impl Fn() -> Stream,
-    ) -> SmallVec<[ItemId; 4]> {
+    ) -> SmallVec<ItemId, 4> {
         let mut lost = SmallVec::new();
         if now - self.worn_until < LEAST_INTERVAL {
             return lost;

@@ -1,5 +1,5 @@
 //! Puts the cast on screen: a pool of entities, and a record for each in the buffer that
-//! `animal.wgsl` reads.
+//! `animal.wesl` reads.
 
 use bevy::{
     camera::{primitives::Aabb, visibility::NoAutoAabb},
@@ -12,7 +12,11 @@ use rayon::prelude::*;
 use super::{
     Animal, Bestiary, Sculpture, Species, SpeciesId, bestiary::Part, rig::BONES, sculpture::LEVELS,
 };
-use crate::view::{Eye, Quality, ViewSystems, figure::limb::dual_quaternion, materials::Materials};
+use crate::view::{
+    Eye, Quality, ViewSystems,
+    figure::limb::dual_quaternion,
+    materials::{Materials, buffer_of},
+};
 
 const MOST_DRAWN: usize = 384;
 /// A record has three colours, the growth of horns and of udder, and a dual quaternion a bone.
@@ -115,7 +119,7 @@ fn draw(
     let mut pooled = 0;
     for (tag, mut mesh, mut transform, mut visibility) in &mut puppets {
         pooled += 1;
-        let part = drawn.get(tag.0 as usize / ROWS);
+        let part = drawn.get(tag.value as usize / ROWS);
         visibility.set_if_neq(part.map_or(Visibility::Hidden, |_| Visibility::Inherited));
         if let Some(part) = part {
             mesh.set_if_neq(mesh_of(part));
@@ -123,7 +127,7 @@ fn draw(
         }
     }
     for (index, part) in drawn.iter().enumerate().skip(pooled) {
-        let tag = MeshTag((index * ROWS) as u32);
+        let tag = MeshTag::new((index * ROWS) as u32);
         commands.spawn((Puppet, tag, mesh_of(part), part.0.place, materials.hide.clone()));
     }
 
@@ -133,10 +137,7 @@ fn draw(
         let records =
             drawn.iter().flat_map(|(animal, _)| record(animal, bestiary.get(animal.who.species)));
         let rows: Vec<[f32; 4]> = records.map(Vec4::into).collect();
-        let mut bytes = bytemuck::cast_slice(&rows).to_vec();
-        // A buffer that keeps its size is rewritten in place, so the material stays bound to it.
-        bytes.resize(RECORD_BYTES, 0);
-        buffer.data = Some(bytes);
+        *buffer = buffer_of(rows, RECORD_BYTES);
     }
 }
 

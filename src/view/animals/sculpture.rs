@@ -2,7 +2,7 @@
 
 use bevy::{
     asset::RenderAssetUsages,
-    math::{Affine3A, bounding::Aabb3d},
+    math::Affine3A,
     mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
     prelude::*,
 };
@@ -192,7 +192,7 @@ impl<'a> Body<'a> {
     }
 
     fn vertex(&self, Point { position, normal }: Point) -> Vertex {
-        let distances: smallvec::SmallVec<[f32; 8]> =
+        let distances: smallvec::SmallVec<f32, 8> =
             self.parts.iter().map(|(_, clay)| clay.distance(position, SHARING + BLEND)).collect();
         let nearest = distances.iter().copied().fold(f32::MAX, f32::min);
         let mut weights = Weights::default();

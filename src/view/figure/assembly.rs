@@ -27,7 +27,7 @@ const ROUGH_PATTERN: MeshVertexAttribute =
     MeshVertexAttribute::new("RoughPattern", 0x0ba1_d004, VertexFormat::Float32x4);
 
 /// The attributes of a figure's mesh in the order of their shader locations, and what
-/// `person.wgsl` needs defined to draw it.
+/// `person.wesl` needs defined to draw it.
 pub fn shading_of(
     layout: &MeshVertexBufferLayout,
 ) -> (Vec<MeshVertexAttribute>, &'static [&'static str]) {

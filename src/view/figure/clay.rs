@@ -3,7 +3,7 @@
 
 use std::f32::consts::TAU;
 
-use bevy::{math::bounding::Aabb3d, prelude::*};
+use bevy::prelude::*;
 use serde::Deserialize;
 
 use super::{bones, loft::Loft};

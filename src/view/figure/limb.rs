@@ -60,7 +60,7 @@ pub fn basis(y: Vec3, x: Vec3) -> Quat {
     Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y)))
 }
 
-/// A bone as `skinning.wgsl` reads it: the real part, and the dual.
+/// A bone as `skinning.wesl` reads it: the real part, and the dual.
 pub fn dual_quaternion(bone: Isometry3d) -> [Vec4; 2] {
     let dual = Quat::from_vec4(bone.translation.extend(0.0) * 0.5) * bone.rotation;
     [bone.rotation, dual].map(Vec4::from)

@@ -1,6 +1,6 @@
 //! A solid drawn as level cross-sections, as a sculptor's front and side views give them.
 
-use bevy::{math::bounding::Aabb3d, prelude::*};
+use bevy::prelude::*;
 use serde::Deserialize;
 
 /// Metres between the sections that are worked out in advance.

@@ -15,7 +15,7 @@ mod skeleton;
 pub(super) mod surface;
 mod wardrobe;
 
-use bevy::{math::bounding::Aabb3d, prelude::*};
+use bevy::prelude::*;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Deserialize;

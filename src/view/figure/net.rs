@@ -1,7 +1,7 @@
 //! Meshes a distance field as a surface net: one point in each cell of a lattice that the surface
 //! crosses. It spreads from cell to cell along the surface, so the rest of space is never measured.
 
-use bevy::{math::bounding::Aabb3d, prelude::*};
+use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::surface::{Field, Point, Surface, gradient};

@@ -37,7 +37,7 @@ pub struct Vertex {
     pub point: Point,
     pub weights: Weights,
     pub stuff: Stuff,
-    /// What `person.wgsl` textures it by, which depends on the stuff.
+    /// What `person.wesl` textures it by, which depends on the stuff.
     pub pattern: Vec3,
     /// The share of the sky that the figure itself leaves it.
     pub openness: f32,

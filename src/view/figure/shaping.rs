@@ -10,7 +10,7 @@ use crate::view::noise::ramp;
 
 /// The furthest that a morph goes, in multiples of what is written.
 const FURTHEST: f32 = 1.35;
-/// The longest offset and the greatest change of normal that `person.wgsl` can be given.
+/// The longest offset and the greatest change of normal that `person.wesl` can be given.
 const OFFSET_RANGE: f32 = 0.25;
 const BEND_RANGE: f32 = 4.0;
 
@@ -82,7 +82,7 @@ impl Morph {
     }
 }
 
-/// One morph's effect on one vertex, as `person.wgsl` reads it.
+/// One morph's effect on one vertex, as `person.wesl` reads it.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Nudge {

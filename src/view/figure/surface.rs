@@ -69,7 +69,7 @@ impl Surface {
         let mut crossings = HashMap::new();
         let mut kept = Vec::new();
         for triangle in &self.triangles {
-            let mut corners = smallvec::SmallVec::<[u32; 4]>::new();
+            let mut corners = smallvec::SmallVec::<u32, 4>::new();
             for (from, to) in sides(triangle) {
                 let [here, there] = [from, to].map(|index| margins[index as usize]);
                 if here > 0.0 {

@@ -15,7 +15,7 @@ use crate::view::{
     noise::{ramp, smooth},
 };
 
-/// What a surface is made of. `person.wgsl` repeats the order.
+/// What a surface is made of. `person.wesl` repeats the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Stuff {
     Skin,

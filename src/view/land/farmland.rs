@@ -236,7 +236,7 @@ fn ridge(
         .for_each(|(vertex, at)| vertex.colour = rgb(at.2));
 }
 
-/// Shallow water over a sheet, with what `water.wgsl` reads.
+/// Shallow water over a sheet, with what `water.wesl` reads.
 fn flood(water: &mut Sketch, over: &Grid, depth: f32) {
     water.triangles.extend(over.triangles(water.vertices.len()));
     water.vertices.extend(over.points.iter().map(|&point| Vertex {

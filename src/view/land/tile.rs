@@ -145,7 +145,7 @@ impl Tile {
     }
 }
 
-/// The ground's drowned triangles, raised to the surface, with what `water.wgsl` reads.
+/// The ground's drowned triangles, raised to the surface, with what `water.wesl` reads.
 fn water_over(ground: &Sketch, cover: &Cover, level: u8) -> Sketch {
     let is_wet = |triangle: &[u32; 3]| {
         triangle.iter().any(|&index| ground.vertices[index as usize].position.y < WATER_LEVEL)

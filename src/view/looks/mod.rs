@@ -191,6 +191,8 @@ fn read<T: DeserializeOwned>(
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     #[test]
@@ -208,6 +210,6 @@ mod tests {
             r#"{"general": (grip: Fist, carry: "general", parts: [])}"#,
             r#"{"general": (keys: [()])}"#,
         );
-        assert!(matches!(error, Err(LooksError::Undefined { name, .. }) if name == "general"));
+        assert_matches!(error, Err(LooksError::Undefined { name, .. }) if name == "general");
     }
 }

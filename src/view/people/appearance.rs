@@ -1,6 +1,6 @@
 //! What a person's genes, sex, age and standing make of the shared figure.
 
-use bevy::{math::curve::UnevenSampleAutoCurve, prelude::*};
+use bevy::{curve::UnevenSampleAutoCurve, prelude::*};
 
 use super::{Gait, Likeness};
 use crate::{
@@ -27,9 +27,9 @@ pub struct Appearance {
     pub silhouette: Silhouette,
     /// Of each morph.
     pub strengths: Vec<f32>,
-    /// Skin, hair, three cloths and the iris, as `person.wgsl` unpacks them.
+    /// Skin, hair, three cloths and the iris, as `person.wesl` unpacks them.
     pub(super) colours: [u32; 6],
-    /// The figures that `face.wgsl` paints the face from.
+    /// The figures that `face.wesl` paints the face from.
     pub(super) face: [[f32; 4]; 3],
     /// The smile of their face at rest.
     pub(super) cheer: f32,

@@ -1,13 +1,13 @@
-//! The buffer of records that `person.wgsl` draws people from, rewritten every frame.
+//! The buffer of records that `person.wesl` draws people from, rewritten every frame.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{platform::collections::HashMap, prelude::*, render::storage::ShaderBuffer};
 
 use super::{Activity, Appearance, Cue, Gait};
 use crate::view::{
     Looks, Village,
     figure::{Bone, Figure, Frame, Skeleton, limb::dual_quaternion},
     looks::{PoseId, Stance},
-    materials::{Materials, SceneMaterial, Skin},
+    materials::buffer_of,
     portraits::Portraits,
     sketch::INDOORS,
 };
@@ -19,7 +19,7 @@ const MOST_DRAWN: usize = 32_768;
 const MOMENTS: f32 = 24.0;
 const MOST_SHARED: usize = 2048;
 
-/// An openness that `person.wgsl` takes for a light of its own.
+/// An openness that `person.wesl` takes for a light of its own.
 const FLOODLIT: f32 = 2.0;
 
 /// Sixteen bytes, which is what the shader reads at a time.
@@ -36,21 +36,11 @@ const BONE_ROWS: usize = 2;
 #[derive(Resource, Clone, Copy)]
 pub struct Headcount(pub usize);
 
-/// Enlarges the buffer when the village has outgrown it, and binds it to the material again.
-pub fn make_room(
-    mut headcount: ResMut<Headcount>,
-    mut skins: ResMut<Assets<SceneMaterial<Skin>>>,
-    mut frames_left: Local<u8>,
-    (village, materials): (Res<Village>, Res<Materials>),
-) {
+/// Enlarges the buffer when the village has outgrown it.
+pub fn make_room(mut headcount: ResMut<Headcount>, village: Res<Village>) {
     let people = village.simulation.headcount();
     if people + Portraits::MOST > headcount.0 {
-        // The new buffer may reach the renderer a frame after the material.
-        (*headcount, *frames_left) = (Headcount::with_room_for(people), 2);
-    }
-    if let Some(left) = frames_left.checked_sub(1) {
-        *frames_left = left;
-        skins.get_mut(&materials.skin).into_iter().for_each(|mut skin| skin.mirror = None);
+        *headcount = Headcount::with_room_for(people);
     }
 }
 
@@ -175,9 +165,7 @@ impl Crowd {
         (self.rows.len() - COLOUR_ROWS) as u32
     }
 
-    /// A buffer that keeps its size is rewritten in place, so the material stays bound to it.
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        self.rows.resize(self.room, [0; 4]);
-        bytemuck::cast_slice(&self.rows).to_vec()
+    pub fn into_buffer(self) -> ShaderBuffer {
+        buffer_of(self.rows, self.room * size_of::<Row>())
     }
 }

@@ -110,7 +110,7 @@ impl Actor {
     }
 }
 
-fn clothe(added: On<Add, Actor>, mut commands: Commands, materials: Res<Materials>) {
+fn clothe(added: On<Add<Actor>>, mut commands: Commands, materials: Res<Materials>) {
     commands.entity(added.entity).insert(materials.skin.clone());
 }
 
@@ -164,13 +164,13 @@ fn animate(
         };
         visibility.set_if_neq(Visibility::Inherited);
         transform.set_if_neq(place);
-        tag.set_if_neq(MeshTag(record));
+        tag.set_if_neq(MeshTag::new(record));
         if tailoring.replace(cut) != Some(cut) {
             mesh.0 = rack.mesh(cut, &figure, &mut meshes);
         }
     }
     if let Some(mut buffer) = buffers.get_mut(&materials.crowd) {
-        buffer.data = Some(crowd.into_bytes());
+        *buffer = crowd.into_buffer();
     }
 }
 

@@ -30,7 +30,7 @@ pub fn hand_out(
         for hand in 0..2 {
             let held = actor.near.as_ref().zip(actor.cue.as_ref()).and_then(|(near, cue)| {
                 let mesh = meshes.0[cue.holding.props[hand]?.0].clone()?;
-                Some((Mesh3d(mesh), near.held[hand], MeshTag(cue.indoors.into())))
+                Some((Mesh3d(mesh), near.held[hand], MeshTag::new(cue.indoors.into())))
             });
             match (held, actor.props[hand]) {
                 (Some(held), Some(entity)) => {

@@ -41,7 +41,7 @@ impl Course {
             let is_met = far > 0.0 && near < FORESIGHT && near + reach < self.left;
             Some(span(right)).filter(|span| is_met && span.0 < WIDEST && span.1 > -WIDEST)
         });
-        let spans: smallvec::SmallVec<[_; 16]> = in_the_way.collect();
+        let spans: smallvec::SmallVec<_, 16> = in_the_way.collect();
         let now = last.unwrap_or_default().dot(right);
         let is_free = |aside: f32| spans.iter().all(|span| aside <= span.0 || aside >= span.1);
         let is_across = |aside: f32| {

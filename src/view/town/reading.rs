@@ -27,7 +27,7 @@ impl Reading<'_> {
             Surface::Ground | Surface::Platform(_) => None,
         };
         let is_shared = self.simulation.scene().site.shared_stores;
-        let (mut total, mut homes) = (0, SmallVec::<[_; 32]>::new());
+        let (mut total, mut homes) = (0, SmallVec::<_, 32>::new());
         let residents = self.simulation.residents(object.quarter);
         for resident in
             residents.filter(|one| house.is_none_or(|house| Some(house) == one.lodging()))

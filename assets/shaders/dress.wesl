@@ -1,7 +1,6 @@
 // The surfaces of people: skin, hair and cloth. Points are on the figure as modelled, in metres.
-#define_import_path ubaid::dress
 
-#import ubaid::face::{Coat, grain, within}
+import package::face::{Coat, grain, within};
 
 // `hair` is the distance to the nearest hair, whose roots darken the skin.
 fn skin(colour: vec3<f32>, hair_colour: vec3<f32>, at: vec3<f32>, hair: f32, pixel: f32) -> Coat {

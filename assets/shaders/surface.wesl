@@ -1,6 +1,12 @@
 // Ground, walls, plants and things: a vertex colour under a generated finish.
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, depth_now, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY}
+
+import bevy_pbr::prepass::io::VertexOutput;
+import bevy_pbr::render::mesh_functions;
+import bevy_pbr::render::mesh_view_bindings::view;
+import bevy_pbr::render::view_transformations::position_world_to_clip;
+import package::light::{haze_at, incoming, develop};
+import package::scene::{Vertex, daylight, depth_now, fade, finishes, finish_sampler, noise, PLASTER, BRICK, EARTH, LEAF, GLOW, GRIT, SKY};
+import package::shadow::cast_shadow;
 
 // The openness to the sky of a room, as in sketch.rs.
 const INDOORS: f32 = 0.36;
@@ -14,16 +20,11 @@ fn blown(vertex: Vertex) -> vec3<f32> {
     return place + vec3(0.8, -0.15, 0.6) * gust * max(vertex.detail.w, 0.0);
 }
 
-#ifdef PREPASS_PIPELINE
-#import bevy_pbr::prepass_io::VertexOutput
-#import ubaid::shadow::cast_shadow
-
+@if(PREPASS_PIPELINE)
 @vertex
 fn vertex(vertex: Vertex) -> VertexOutput {
     return cast_shadow(blown(vertex));
 }
-#else
-#import ubaid::light::{haze_at, incoming, develop}
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -34,6 +35,7 @@ struct Fragment {
     @location(4) haze: vec4<f32>,
 }
 
+@if(!PREPASS_PIPELINE)
 @vertex
 fn vertex(vertex: Vertex) -> Fragment {
     var out: Fragment;
@@ -50,6 +52,7 @@ fn vertex(vertex: Vertex) -> Fragment {
     return out;
 }
 
+@if(!PREPASS_PIPELINE)
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let finish = i32(in.detail.z + 0.5);
@@ -64,11 +67,11 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let bare = decay > 0.66;
     var grain = textureSample(finishes, finish_sampler, in.detail.xy, select(finish, BRICK, bare));
     let rim = 1.0 - 0.16 * fade(0.66, 0.68, decay) * f32(bare);
-#ifdef MULTISAMPLED
-    // Above low quality, mud has a finer pattern too, for what is seen from a metre away.
-    let grit = textureSample(finishes, finish_sampler, in.detail.xy * 2.7, GRIT) - 0.5;
-    grain += grit * select(select(0.0, 0.4, finish == PLASTER), 1.0, finish == EARTH);
-#endif
+    @if(MULTISAMPLED) {
+        // Above low quality, mud has a finer pattern too, for what is seen from a metre away.
+        let grit = textureSample(finishes, finish_sampler, in.detail.xy * 2.7, GRIT) - 0.5;
+        grain += grit * select(select(0.0, 0.4, finish == PLASTER), 1.0, finish == EARTH);
+    }
 
     // Turf thins into ragged patches. Earth carries a second pattern, for where it is green.
     let share = max(-in.detail.w, 0.0);
@@ -92,4 +95,3 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let light = select(select(lit, daylight.horizon, finish == SKY), albedo * 2.2 / daylight.exposure, finish == GLOW);
     return vec4(develop(mix(light, in.haze.rgb, in.haze.a)), 1.0);
 }
-#endif

@@ -1,8 +1,8 @@
 // The light that every material shares: sky, sun or moon, bounce, fires, haze and the tone curve.
-#define_import_path ubaid::light
 
-#import bevy_pbr::{mesh_view_bindings::view, shadows::fetch_directional_shadow}
-#import ubaid::scene::daylight
+import bevy_pbr::render::mesh_view_bindings::view;
+import bevy_pbr::render::shadows::fetch_directional_shadow;
+import package::scene::daylight;
 
 // Per metre, for the thin haze of the middle distance; and the metres at which dust closes in.
 const HAZE_DENSITY: f32 = 0.0003;

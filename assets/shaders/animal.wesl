@@ -1,9 +1,16 @@
 // Beasts and birds: shared meshes, skinned and coloured from one record each. animals/draw.rs lays
 // the records out, and animals/sculpture.rs the vertices.
-#import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
-#import ubaid::skinning::{moved, turned}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage, read> records: array<vec4<f32>>;
+import bevy_pbr::prepass::io::VertexOutput;
+import bevy_pbr::render::mesh_functions;
+import bevy_pbr::render::mesh_view_bindings::view;
+import bevy_pbr::render::view_transformations::position_world_to_clip;
+import package::light::{haze_at, incoming, develop};
+import package::scene::{daylight, fade};
+import package::shadow::cast_shadow;
+import package::skinning::{moved, turned};
+
+@group(constants::MATERIAL_BIND_GROUP) @binding(3) var<storage, read> records: array<vec4<f32>>;
 
 // Rows of a record. After each colour come its shag, its luck and how pied it is.
 const MAIN: u32 = 0u;
@@ -54,18 +61,11 @@ fn posed(vertex: Vertex, record: u32) -> Posed {
     );
 }
 
-#ifdef PREPASS_PIPELINE
-#import bevy_pbr::prepass_io::VertexOutput
-#import ubaid::shadow::cast_shadow
-
+@if(PREPASS_PIPELINE)
 @vertex
 fn vertex(vertex: Vertex) -> VertexOutput {
     return cast_shadow(posed(vertex, mesh_functions::get_tag(vertex.instance)).position);
 }
-#else
-#import bevy_pbr::mesh_view_bindings::view
-#import ubaid::scene::{daylight, fade}
-#import ubaid::light::{haze_at, incoming, develop}
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -79,6 +79,7 @@ struct Fragment {
     @location(6) haze: vec4<f32>,
 }
 
+@if(!PREPASS_PIPELINE)
 @vertex
 fn vertex(vertex: Vertex) -> Fragment {
     let record = mesh_functions::get_tag(vertex.instance);
@@ -114,6 +115,7 @@ fn scramble(seeds: vec4<u32>) -> vec4<f32> {
     return vec4<f32>(((stirred ^ (stirred >> vec4(15u))) * 2246822519u) >> vec4(16u)) / 65535.0;
 }
 
+@if(!PREPASS_PIPELINE)
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let normal = normalize(in.normal);
@@ -142,4 +144,3 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let lit = (0.88 * light + modelling) * in.modelled.w * (albedo + sheen);
     return vec4(develop(mix(lit, in.haze.rgb, in.haze.a)), 1.0);
 }
-#endif

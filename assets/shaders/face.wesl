@@ -1,7 +1,6 @@
 // Eyes, brows, lips and lines, drawn on the sculpted head. Measures are millimetres on the head as
 // modelled, and must agree with body.ron. Drawn eyes blink and glance at every level of detail,
 // and no genome can part them from their lids.
-#define_import_path ubaid::face
 
 // What a surface is like at one point.
 struct Coat {

@@ -1,5 +1,4 @@
 // The bindings that every material shares. `Daylight` and `Lamp` mirror the structs in Rust.
-#define_import_path ubaid::scene
 
 struct Lamp {
     position: vec3<f32>,
@@ -33,9 +32,9 @@ struct Daylight {
     lamps: array<Lamp, 16>,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<storage, read> daylight: Daylight;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var finishes: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var finish_sampler: sampler;
+@group(constants::MATERIAL_BIND_GROUP) @binding(0) var<storage, read> daylight: Daylight;
+@group(constants::MATERIAL_BIND_GROUP) @binding(1) var finishes: texture_2d_array<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(2) var finish_sampler: sampler;
 
 // Layers of `finishes`, in the order of `Finish`.
 const NOISE: i32 = 0;

@@ -1,7 +1,8 @@
 // The sky: sun, clouds, moon and stars, on a dome at infinity.
-#import bevy_pbr::mesh_view_bindings::view
-#import ubaid::scene::{Vertex, daylight, fade, noise}
-#import ubaid::light::{cloud_layer, sky_colour, develop}
+
+import bevy_pbr::render::mesh_view_bindings::view;
+import package::light::{cloud_layer, sky_colour, develop};
+import package::scene::{Vertex, daylight, fade, noise};
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,

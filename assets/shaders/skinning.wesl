@@ -1,5 +1,4 @@
 // Bones as dual quaternions, for people and for animals.
-#define_import_path ubaid::skinning
 
 fn turned(turn: vec4<f32>, point: vec3<f32>) -> vec3<f32> {
     return point + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);

@@ -1,8 +1,11 @@
 // Soft things on quads: flames, their glow and smoke, and the shade under people. A vertex's normal
 // is the part of its position that turns to the camera; its colour's red is a phase or a strength.
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, fade, noise}
-#import ubaid::light::develop
+
+import bevy_pbr::render::mesh_functions;
+import bevy_pbr::render::mesh_view_bindings::view;
+import bevy_pbr::render::view_transformations::position_world_to_clip;
+import package::light::develop;
+import package::scene::{Vertex, daylight, fade, noise};
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,

@@ -1,10 +1,12 @@
 // The river. A vertex's colour holds the water's depth and the distance from the bank, in metres.
-#import bevy_pbr::{mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import ubaid::scene::{Vertex, daylight, depth_now, fade, finish_sampler, noise}
-#import ubaid::light::{cloud_layer, sky_colour, haze_at, sun_visibility, lamplight, develop}
+
+import bevy_pbr::render::mesh_view_bindings::view;
+import bevy_pbr::render::view_transformations::position_world_to_clip;
+import package::light::{cloud_layer, sky_colour, haze_at, sun_visibility, lamplight, develop};
+import package::scene::{Vertex, daylight, depth_now, fade, finish_sampler, noise};
 
 // What mirror.rs sees from under the water, and its width over its height.
-@group(#{MATERIAL_BIND_GROUP}) @binding(5) var mirror: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(5) var mirror: texture_2d<f32>;
 const MIRROR_ASPECT: f32 = 2.4;
 
 struct Fragment {
@@ -52,14 +54,14 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let sky = mix(sky_colour(normalize(mirrored + vec3(0.0, 0.06, 0.0))), daylight.horizon * 1.2, 0.8 * cloud);
     let glint = pow(saturate(dot(mirrored, daylight.key_direction)), 350.0) * sun * 2.5;
     var reflected = develop(mix(sky + daylight.key * glint, reeds, bank * 0.88));
-#ifdef MULTISAMPLED
-    let seen = (view.view_from_world * vec4(in.position, 1.0)).xyz;
-    let picture = seen.xy / -seen.z * view.clip_from_view[1][1] / vec2(MIRROR_ASPECT, 1.0);
-    let shaken = 0.5 + 0.5 * picture + slope * vec2(0.14, 0.55) / (1.0 - 0.03 * seen.z);
-    let truly = textureSample(mirror, finish_sampler, clamp(shaken, vec2(0.002), vec2(0.998))).rgb;
-    // Ditches and flooded plots lie above the river, and so out of the mirror's plane.
-    reflected = mix(reflected, truly * 0.9 + daylight.key * glint, daylight.mirrored * fade(0.05, 0.1, in.position.y));
-#endif
+    @if(MULTISAMPLED) {
+        let seen = (view.view_from_world * vec4(in.position, 1.0)).xyz;
+        let picture = seen.xy / -seen.z * view.clip_from_view[1][1] / vec2(MIRROR_ASPECT, 1.0);
+        let shaken = 0.5 + 0.5 * picture + slope * vec2(0.14, 0.55) / (1.0 - 0.03 * seen.z);
+        let truly = textureSample(mirror, finish_sampler, clamp(shaken, vec2(0.002), vec2(0.998))).rgb;
+        // Ditches and flooded plots lie above the river, and so out of the mirror's plane.
+        reflected = mix(reflected, truly * 0.9 + daylight.key * glint, daylight.mirrored * fade(0.05, 0.1, in.position.y));
+    }
 
     let grazing = 1.0 - saturate(-dot(ray, normal));
     let colour = mix(develop(body), reflected, 0.16 + 0.72 * grazing * grazing * grazing);
