@@ -210,6 +210,6 @@ mod tests {
             r#"{"general": (grip: Fist, carry: "general", parts: [])}"#,
             r#"{"general": (keys: [()])}"#,
         );
-        assert_matches!(error, Err(LooksError::Undefined { name, .. }) if name == "general");
+        assert_matches!(error.err(), Some(LooksError::Undefined { name, .. }) if name == "general");
     }
 }
