@@ -6,7 +6,7 @@ use bevy::prelude::*;
 pub const FIELD_OF_VIEW: f32 = 47.0;
 
 /// Where this frame is seen from.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub struct Eye {
     pub position: Vec3,
     pub forward: Vec3,

@@ -2,20 +2,22 @@
 
 mod cover;
 mod farmland;
+mod nursery;
 mod outskirts;
 mod tile;
 mod wear;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::{camera::visibility::RenderLayers, light::NotShadowCaster, prelude::*};
-use rayon::prelude::*;
+use itertools::Itertools;
 
 use super::{
     Eye, Quality, ViewSystems, Village, is_resettled, materials::Materials, mirror::WATER_LAYER,
 };
 use crate::settlement::WATER_LEVEL;
 use cover::Cover;
+use nursery::Nursery;
 use tile::Tile;
 
 /// The side of the smallest tile, in metres; each level doubles it.
@@ -25,6 +27,9 @@ const TOP_LEVEL: u8 = 7;
 const SURROUND: i32 = 2;
 /// Metres that the eye moves before the tiles are chosen again.
 const SLACK: f32 = 3.0;
+/// Tiles are made ready for this many more moves like the last, unless it was a jump of more metres.
+const FORESEEN_MOVES: u8 = 6;
+const JUMP: f32 = 50.0;
 
 pub fn plugin(app: &mut App) {
     let land = Land::new(app.world().resource());
@@ -38,16 +43,17 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource)]
 pub struct Land {
-    cover: Cover,
+    cover: Arc<Cover>,
     tiles: BTreeMap<Tile, Entity>,
-    chosen_from: Vec3,
+    nursery: Nursery,
+    chosen_from: Option<Eye>,
 }
 
 impl Land {
     fn new(village: &Village) -> Self {
         let simulation = &village.simulation;
         let cover = Cover::new(simulation.settlement().clone(), simulation.scene().seed);
-        Self { cover, tiles: BTreeMap::new(), chosen_from: Vec3::MAX }
+        Self { cover: cover.into(), tiles: default(), nursery: default(), chosen_from: None }
     }
 
     /// The metres by which a levee or a marsh raises someone over the model's ground.
@@ -87,6 +93,19 @@ fn choose(eye: &Eye, quality: Quality) -> Vec<Tile> {
     chosen
 }
 
+/// The tiles that the eye will want if it goes on as it has come, soonest first.
+fn foresee(before: &Eye, now: &Eye, quality: Quality) -> Vec<Tile> {
+    if before.position.distance(now.position) > JUMP {
+        return Vec::new();
+    }
+    let after = |moves: u8| {
+        let on = 1.0 + f32::from(moves);
+        let altitude = before.altitude.lerp(now.altitude, on).max(0.0);
+        Eye { position: before.position.lerp(now.position, on), altitude, ..*now }
+    };
+    (1..=FORESEEN_MOVES).flat_map(|moves| choose(&after(moves), quality)).unique().collect()
+}
+
 fn lay_tiles(
     mut commands: Commands,
     mut land: ResMut<Land>,
@@ -95,16 +114,17 @@ fn lay_tiles(
     eye: Res<Eye>,
     quality: Res<Quality>,
 ) {
-    if land.chosen_from.distance(eye.position) < SLACK {
+    let land = &mut *land;
+    if land.chosen_from.is_some_and(|from| from.position.distance(eye.position) < SLACK) {
         return;
     }
-    land.chosen_from = eye.position;
+    let before = land.chosen_from.replace(*eye);
     let mut wanted = choose(&eye, *quality);
     for (_, entity) in land.tiles.extract_if(.., |tile, _| wanted.binary_search(tile).is_err()) {
         commands.entity(entity).despawn();
     }
     wanted.retain(|tile| !land.tiles.contains_key(tile));
-    let built: Vec<_> = wanted.par_iter().map(|tile| tile.build(&land.cover, *quality)).collect();
+    let built = land.nursery.fetch(&wanted, &land.cover, *quality);
     for (tile, parts) in wanted.into_iter().zip(built) {
         let mut root = commands.spawn((Transform::IDENTITY, Visibility::Inherited));
         if let Some(mesh) = parts.flat {
@@ -122,11 +142,24 @@ fn lay_tiles(
         }
         land.tiles.insert(tile, root.id());
     }
+    let mut coming = before.map(|before| foresee(&before, &eye, *quality)).unwrap_or_default();
+    coming.retain(|tile| !land.tiles.contains_key(tile));
+    land.nursery.expect(&coming, &land.cover, *quality);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_steady_flight_is_foreseen_and_a_jump_is_not() {
+        let eye =
+            |metres: f32| Eye { position: Vec3::splat(metres), altitude: metres, ..default() };
+        let coming = foresee(&eye(4.0), &eye(8.0), Quality::Medium);
+        let (now, soon) = (choose(&eye(8.0), Quality::Medium), choose(&eye(24.0), Quality::Medium));
+        assert!(soon != now && soon.iter().all(|tile| coming.contains(tile)));
+        assert!(foresee(&eye(4.0), &eye(400.0), Quality::Medium).is_empty());
+    }
 
     #[test]
     fn tiles_cover_the_land_once_and_are_finest_underfoot() {
