@@ -2,6 +2,7 @@
 
 mod errands;
 mod family;
+mod h264;
 mod kiosk;
 mod mp4;
 mod recorder;

@@ -1,23 +1,18 @@
 //! H.264 in a fragmented MP4, which stays playable up to wherever it is cut short.
 
-use std::{fs::File, io::Write};
+use std::{fs::File, io::Write, sync::Arc};
 
 use image::{DynamicImage, RgbImage, imageops};
 use muxide::fragmented::{FragmentConfig, FragmentedMuxer};
-use openh264::{
-    OpenH264API,
-    encoder::{
-        BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod,
-        MatrixCoefficients, QpRange, RateControlMode, VuiConfig,
-    },
-    formats::{RgbSliceU8, YUVBuffer},
-};
+use openh264::formats::{RgbSliceU8, YUVBuffer};
 
-use super::{CaptureError, VIDEO_LIMIT};
+use super::{
+    CaptureError, VIDEO_LIMIT,
+    h264::{Coded, Encoders},
+};
 
 /// Units of the file's clock in a frame.
 const TICKS_PER_FRAME: u32 = 1000;
-const BITS_PER_PIXEL: f32 = 0.25;
 const SEQUENCE_PARAMETERS: u8 = 7;
 const PICTURE_PARAMETERS: u8 = 8;
 
@@ -25,7 +20,7 @@ pub struct Mp4 {
     file: File,
     fps: u32,
     size: (u32, u32),
-    encoder: Encoder,
+    encoders: Encoders,
     /// Made from the parameter sets that come with the first frame.
     muxer: Option<FragmentedMuxer>,
     frames: u64,
@@ -44,38 +39,16 @@ impl Mp4 {
             .min(1.0);
         let fit = |side: u32| ((side as f32 * shrink) as u32 & !1).max(16);
         let size = (fit(size.0), fit(size.1));
-        let bitrate = BITS_PER_PIXEL * (size.0 * size.1) as f32 * fps.clamp(24, 60) as f32;
-        let (bitrate, mode, coarsest) = match kilobits {
-            Some(kilobits) => (kilobits * 1000, RateControlMode::Bitrate, 45),
-            None => (bitrate as u32, RateControlMode::Bufferbased, 24),
-        };
-        let config = EncoderConfig::new()
-            .bitrate(BitRate::from_bps(bitrate))
-            .rate_control_mode(mode)
-            .qp(QpRange::new(16, coarsest))
-            .max_frame_rate(FrameRate::from_hz(fps as f32))
-            .intra_frame_period(IntraFramePeriod::from_num_frames(fps.max(2)))
-            .skip_frames(false)
-            // Two key frames in a row would leave a fragment of one, whose length the muxer guesses.
-            .scene_change_detect(false)
-            // The encoder's own conversion from RGB is BT.601, in the limited range.
-            .vui(
-                VuiConfig::srgb()
-                    .matrix_coefficients(MatrixCoefficients::Smpte170M)
-                    .full_range(false),
-            );
-        let encoder = Encoder::with_api_config(OpenH264API::from_source(), config)?;
-        Ok(Self { file, fps, size, encoder, muxer: None, frames: 0 })
+        let encoders = Encoders::start(size, fps, kilobits)?;
+        Ok(Self { file, fps, size, encoders, muxer: None, frames: 0 })
     }
 
     /// Converts a picture once, however often it is then pushed.
-    pub fn prepare(&self, picture: &RgbImage) -> YUVBuffer {
+    pub fn prepare(&self, picture: &RgbImage) -> Arc<YUVBuffer> {
         let (width, height) = self.size;
         let convert = |picture: &RgbImage| {
-            YUVBuffer::from_rgb8_source(RgbSliceU8::new(
-                picture.as_raw(),
-                (width as usize, height as usize),
-            ))
+            let pixels = RgbSliceU8::new(picture.as_raw(), (width as usize, height as usize));
+            Arc::new(YUVBuffer::from_rgb8_source(pixels))
         };
         if picture.dimensions() == self.size {
             convert(picture)
@@ -90,22 +63,31 @@ impl Mp4 {
         }
     }
 
-    pub fn push(&mut self, frame: &YUVBuffer) -> Result<(), CaptureError> {
-        let stream = self.encoder.encode(frame)?;
-        let is_key = stream.frame_type() == FrameType::IDR;
+    pub fn push(&mut self, frame: &Arc<YUVBuffer>) -> Result<(), CaptureError> {
+        self.encoders.give(frame.clone());
+        while let Some(coded) = self.encoders.take(false)? {
+            self.write(coded)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(), CaptureError> {
+        while let Some(coded) = self.encoders.take(true)? {
+            self.write(coded)?;
+        }
+        self.flush()
+    }
+
+    fn write(&mut self, Coded { is_key, units }: Coded) -> Result<(), CaptureError> {
         let mut config = FragmentConfig::new(self.size.0, self.size.1, self.fps * TICKS_PER_FRAME);
         let mut sample = Vec::new();
-        for layer in (0..stream.num_layers()).filter_map(|index| stream.layer(index)) {
-            for unit in (0..layer.nal_count()).filter_map(|index| layer.nal_unit(index)) {
-                // MP4 puts a length where the encoder puts a start code of zeros and a one.
-                let unit = &unit[unit.iter().position(|byte| *byte == 1).map_or(0, |at| at + 1)..];
-                match unit.first().map(|header| header & 0x1f) {
-                    Some(SEQUENCE_PARAMETERS) => config.sps = unit.to_vec(),
-                    Some(PICTURE_PARAMETERS) => config.pps = unit.to_vec(),
-                    _ => {
-                        sample.extend((unit.len() as u32).to_be_bytes());
-                        sample.extend(unit);
-                    }
+        for unit in units {
+            match unit.first().map(|header| header & 0x1f) {
+                Some(SEQUENCE_PARAMETERS) => config.sps = unit,
+                Some(PICTURE_PARAMETERS) => config.pps = unit,
+                _ => {
+                    sample.extend((unit.len() as u32).to_be_bytes());
+                    sample.extend(unit);
                 }
             }
         }
@@ -126,7 +108,7 @@ impl Mp4 {
     }
 
     /// Writes out the frames since the last key frame.
-    pub fn flush(&mut self) -> Result<(), CaptureError> {
+    fn flush(&mut self) -> Result<(), CaptureError> {
         if let Some(segment) = self.muxer.as_mut().and_then(FragmentedMuxer::flush_segment) {
             self.file.write_all(&segment)?;
         }

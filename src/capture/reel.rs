@@ -108,7 +108,7 @@ fn write_video(
         video.push(&shown)?;
         next = number + 1;
     }
-    video.flush()?;
+    video.finish()?;
     Ok(next - first)
 }
 
