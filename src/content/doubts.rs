@@ -38,10 +38,11 @@ struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     fn of(scene: &'a Scene, founded: &[RoleId]) -> Self {
-        let roles = scene.peopled_roles().filter(|&(id, role)| match founded {
-            [] => role.share > Some(0.0),
-            _ => founded.contains(&id),
-        });
+        // A story's few players are chosen, and are not meant to cover every trade.
+        let is_by_share = founded.is_empty() || !scene.cast.players.is_empty();
+        let roles = scene
+            .peopled_roles()
+            .filter(|&(id, role)| founded.contains(&id) || is_by_share && role.share > Some(0.0));
         let mut reach = Self {
             scene,
             roles: roles.map(|(id, _)| id).collect(),
@@ -281,8 +282,11 @@ impl<'a> Reach<'a> {
             |&action: &ActionId| self.roles.iter().any(|&role| scene.roles[role].can(action));
         let own = scene.roles[id].may.iter().copied().filter(|action| !is_taken(action));
         let own = listed(own.map(|action| scene.actions.name(action)));
-        let is_crowded_out = scene.roles[id].share > Some(0.0) && scene.roles[id].heads_household;
-        let hint = if is_crowded_out { "; a house has one trade, so add houses" } else { "" };
+        let hint = match (scene.roles[id].share > Some(0.0), scene.roles[id].heads_household) {
+            (true, true) => "; a house has one trade, so add houses",
+            (true, false) => "; its share comes to nobody, so add people",
+            (false, _) => "",
+        };
         (!own.is_empty()).then(|| {
             doubt("roles", name, format!("there is no `{name}`, so nobody may take {own}{hint}"))
         })

@@ -62,7 +62,7 @@ impl Founder {
             let what = format!("for `{}`, a number", genes.name(id));
             value.number_called(&what, genes[id].low..=genes[id].high)
         };
-        for (id, value) in f.required("genes").keyed(names, |value| value) {
+        for (id, value) in f.optional("genes").keyed(names, |value| value) {
             (values[id.index()], written[id.index()]) = (in_range(id, value), value);
             is_given[id.index()] = true;
         }

@@ -52,7 +52,7 @@ impl Inspection {
     }
 
     /// What is allowed but could never work, such as an item that nobody makes. `founded` are
-    /// the roles that its people turn out to have; with none, it goes by the roles' shares.
+    /// the roles that its people turn out to have; with none, or with a cast, shares count too.
     pub fn doubts(&self, founded: &[RoleId]) -> Vec<String> {
         let reasoned = doubts(&self.scene, founded)
             .into_iter()

@@ -92,7 +92,8 @@ fn check_reasons_about_what_could_never_work() {
             "needs room in the store",
         ],
     );
-    checked("population: 2,", &["there is no `", "a house has one trade"]);
+    checked("population: 2,", &["there is no `", "add people"]);
+    Installed::new().refuses("check village --population 6", &["a house has one trade"]);
     checked(
         r#"items: {"salt": ()},"#,
         &["nobody makes `salt`: no action `gives` it", "mine.ron:3:9"],

@@ -54,7 +54,7 @@ fn workers_outdoors_stand_out_of_line_but_apart_and_within_reach() {
                 }
             }
             Layout::Pairs { .. } => {
-                for pair in slots.chunks_exact(2) {
+                for pair in slots.as_chunks::<2>().0 {
                     let ahead = pair[0].position.point + pair[0].facing;
                     assert!(ahead.distance(pair[1].position.point) < 0.01);
                 }
