@@ -234,7 +234,7 @@ fn advance(mut village: ResMut<Village>, mut playback: ResMut<Playback>, pace: R
     } else if village.is_awaited() {
         playback.skips_to = None;
     } else if let Some(moment) = playback.skips_to {
-        playback.skips_to = Some(moment).filter(|_| !village.hurry_to(moment, &pace));
+        playback.skips_to = (!village.hurry_to(moment, &pace)).then_some(moment);
     } else if !playback.paused {
         village.run_for(usual * f64::from(playback.speed), &pace);
     }

@@ -199,7 +199,7 @@ fn any_edit(simulation: &Simulation, random: &mut content::Stream) -> Edit {
         13 => Edit::Direct {
             villager: one,
             brief: Brief::Action(Id::new(pick(scene.actions.len()))),
-            with: Some(other).filter(|_| pick(2) == 0),
+            with: (pick(2) == 0).then_some(other),
         },
         12 | 11 => {
             let from = simulation.villager(one).unwrap().body(simulation.now().0 as f64).position;

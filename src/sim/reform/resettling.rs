@@ -24,7 +24,7 @@ pub(super) fn identities(before: &[WardState], renaming: &Renaming) -> Vec<Ident
         rehouse(people.iter_mut().zip(living), QuarterId::new(index), renaming);
         let mut stores = BTreeMap::new();
         for one in &mut people {
-            let owner = (one.home, Some(one.id).filter(|_| !scene.site.shared_stores));
+            let owner = (one.home, (!scene.site.shared_stores).then_some(one.id));
             let next = StoreId::new(stores.len());
             one.store = *stores.entry(owner).or_insert(next);
         }

@@ -74,7 +74,7 @@ impl Rig {
     pub fn leave(&mut self, outlook: Outlook, seconds: f32) {
         let (from, is_indoors) = self.shown;
         let flight = Flight { from, seconds, elapsed: 0.0, is_blocked: None };
-        let flight = Some(flight).filter(|_| seconds > 0.0 && !is_indoors);
+        let flight = (seconds > 0.0 && !is_indoors).then_some(flight);
         *self = Self { outlook, flight, shown: self.shown, orbit: self.orbit, ..default() };
     }
 

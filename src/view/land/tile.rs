@@ -85,7 +85,7 @@ impl Tile {
             let detail = detail * if plant == Plant::Grass { quality.reach() } else { 1.0 };
             let last_shadowed = match plant {
                 Plant::Grass | Plant::Barley | Plant::Litter => None,
-                Plant::Sedge | Plant::Thorn => Some(0).filter(|_| quality != Quality::Low),
+                Plant::Sedge | Plant::Thorn => (quality != Quality::Low).then_some(0),
                 Plant::Reeds => Some(1),
                 Plant::Palm | Plant::Poplar | Plant::Tamarisk => Some(LAST_SHADOWED_LEVEL),
             };
