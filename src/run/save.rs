@@ -61,7 +61,7 @@ pub fn is_save(path: &Path) -> bool {
 pub(super) fn site_hash(settlement: &Settlement) -> u64 {
     let objects: Vec<_> =
         settlement.objects.iter().map(|one| (one.kind, one.position, one.anchor)).collect();
-    xxh3_64(&postcard::to_stdvec(&objects).expect("places are plain data"))
+    xxh3_64(&postcard::to_vec(&objects).expect("places are plain data"))
 }
 
 fn zip(packed: Result<Vec<u8>, rmp_serde::encode::Error>) -> Vec<u8> {

@@ -45,7 +45,7 @@ impl fmt::Display for StateHash {
 }
 
 fn hash(value: &impl Serialize) -> u64 {
-    xxh3_64(&postcard::to_stdvec(value).expect("the state is plain data"))
+    xxh3_64(&postcard::to_vec(value).expect("the state is plain data"))
 }
 
 impl Simulation {

@@ -52,7 +52,7 @@ fn a_restored_snapshot_continues_exactly() {
     {
         let mut original = paper(&[]);
         original.advance_to(moment);
-        let bytes = postcard::to_stdvec(&original.snapshot()).unwrap();
+        let bytes = postcard::to_vec(&original.snapshot()).unwrap();
         let mut restored =
             Simulation::restore(postcard::from_bytes::<Snapshot>(&bytes).unwrap()).unwrap();
         assert_eq!(restored.state_hash(), original.state_hash());
@@ -78,7 +78,7 @@ fn a_village_in_famine_continues_exactly_from_any_moment() {
         std::hint::black_box(
             original.explain(ubaid::sim::VillagerId(random.random_range(0..120)), None),
         );
-        let bytes = postcard::to_stdvec(&original.snapshot()).unwrap();
+        let bytes = postcard::to_vec(&original.snapshot()).unwrap();
         original = Simulation::restore(postcard::from_bytes(&bytes).unwrap()).unwrap();
     }
     assert_eq!(original.state_hash(), hash_at(start(), days(2)));

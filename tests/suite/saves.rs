@@ -126,7 +126,7 @@ fn undoing_brings_back_those_whom_an_edit_killed() {
 }
 
 fn rules(scene: &Scene) -> Vec<u8> {
-    postcard::to_stdvec(&Scene { text: String::new(), ..scene.clone() }).unwrap()
+    postcard::to_vec(&Scene { text: String::new(), ..scene.clone() }).unwrap()
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn bytes_of(scene: &Scene) -> Vec<u8> {
     let mut simulation = Simulation::new(scene.clone()).unwrap();
     simulation.advance_to(Tick(9 * HOUR));
     let rules = Scene { text: String::new(), ..scene.clone() };
-    postcard::to_stdvec(&(rules, simulation.state_hash().to_string())).unwrap()
+    postcard::to_vec(&(rules, simulation.state_hash().to_string())).unwrap()
 }
 
 #[test]
