@@ -1,6 +1,6 @@
 //! Lines, stacked bars and intervals, each with a title, units on both axes and a legend.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{colour, figure, points, rounded};
 
@@ -75,9 +75,9 @@ impl Chart<'_> {
         &self,
         (x, y): (Axis, Axis),
         ticks: &[(f64, String)],
-        marks: Markup,
+        marks: Html,
         series: &[Series<T>],
-    ) -> Markup {
+    ) -> Html {
         let picture = html! {
             svg viewBox=(format!("0 0 {} {}", SIZE.0, SIZE.1)) role="img" aria-label=(self.title) {
                 @for (value, label) in y.ticks() {
@@ -101,7 +101,7 @@ impl Chart<'_> {
     }
 
     /// Each series has a value for each of `times`, or NaN. The axis reaches from 0 to at least `least`.
-    pub fn lines(&self, times: &[f64], series: &[Series<f64>], least: f64) -> Markup {
+    pub fn lines(&self, times: &[f64], series: &[Series<f64>], least: f64) -> Html {
         let x = Axis::across(
             times.first().copied().unwrap_or(0.0),
             times.last().copied().unwrap_or(1.0),
@@ -117,7 +117,7 @@ impl Chart<'_> {
     }
 
     /// A bar for each hour, of percentages.
-    pub fn hours(&self, series: &[Series<f64>]) -> Markup {
+    pub fn hours(&self, series: &[Series<f64>]) -> Html {
         let (x, y) = (Axis::across(0.0, 24.0), Axis::up([0.0, 100.0].into_iter()));
         let marks = html! {
             @for (rank, (name, shares)) in series.iter().enumerate() {
@@ -139,7 +139,7 @@ impl Chart<'_> {
 
     /// For each of `labels`, a mean with the half width of its interval. Labels are evenly spaced.
     /// No figure can be negative, so an interval is cut off at 0.
-    pub fn intervals(&self, labels: &[String], series: &[Series<Option<(f64, f64)>>]) -> Markup {
+    pub fn intervals(&self, labels: &[String], series: &[Series<Option<(f64, f64)>>]) -> Html {
         let x = Axis::across(-0.5, labels.len() as f64 - 0.5);
         let ends = series
             .iter()

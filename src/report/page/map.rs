@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec2};
 use itertools::Itertools;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{figure, points, rounded};
 use crate::content::Ground;
@@ -56,7 +56,7 @@ pub fn draw(
     simulation: &Simulation,
     trips: &BTreeMap<(ObjectId, ObjectId), u32>,
     days: f32,
-) -> Markup {
+) -> Html {
     let (scene, site) = (simulation.scene(), simulation.settlement());
     let quarter = &site.quarters[0];
     let buildings = &site.buildings[quarter.buildings.clone()];

@@ -7,7 +7,7 @@ mod network;
 mod run;
 mod sweep;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 pub use draft::draw_plan;
 
@@ -21,7 +21,7 @@ fn colour(rank: usize) -> &'static str {
     COLOURS[rank % COLOURS.len()]
 }
 
-fn document(title: &str, body: Markup) -> String {
+fn document(title: &str, body: Html) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -29,7 +29,7 @@ fn document(title: &str, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("../../../assets/report.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("../../../assets/report.css"))) }
             }
             body { h1 { (title) } (body) }
         }
@@ -38,7 +38,7 @@ fn document(title: &str, body: Markup) -> String {
 }
 
 /// A picture under its title, over a colour and a name for each thing in it.
-fn figure(title: &str, picture: Markup, legend: &[(&str, String)]) -> Markup {
+fn figure(title: &str, picture: Html, legend: &[(&str, String)]) -> Html {
     html! {
         figure {
             figcaption { (title) }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 use itertools::Itertools;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{colour, figure, points, rounded};
 use crate::content::{ItemId, RoleId, Scene};
@@ -20,7 +20,7 @@ const LABEL_ROOM: f64 = 32.0;
 
 pub type Flows = BTreeMap<(RoleId, RoleId, ItemId), u64>;
 
-pub fn draw(scene: &Scene, flows: &Flows, days: f64) -> Markup {
+pub fn draw(scene: &Scene, flows: &Flows, days: f64) -> Html {
     let roles: Vec<_> =
         flows.keys().flat_map(|&(from, to, _)| [from, to]).sorted().dedup().collect();
     let items: Vec<_> = flows.keys().map(|key| key.2).sorted().dedup().collect();

@@ -1,7 +1,7 @@
 //! The report of one run.
 
 use itertools::Itertools;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::charts::{Chart, Series};
 use super::{COLOURS, document, map, network, rounded};
@@ -74,7 +74,7 @@ impl Survey {
         self.points.iter().map(|point| sum(point) / point.samples).collect()
     }
 
-    fn time_use(&self, simulation: &Simulation) -> Markup {
+    fn time_use(&self, simulation: &Simulation) -> Html {
         let scene = simulation.scene();
         let spent =
             |activity: usize| self.hours.iter().flat_map(|role| role[activity]).sum::<u64>();
@@ -98,7 +98,7 @@ impl Survey {
         }
     }
 
-    fn levels(&self, simulation: &Simulation, need: NeedId) -> Markup {
+    fn levels(&self, simulation: &Simulation, need: NeedId) -> Html {
         let scene = simulation.scene();
         let has_lived = |&(role, _): &(crate::content::RoleId, _)| {
             self.points.iter().any(|point| point.lived[role.index()].0 > 0.0)
@@ -123,7 +123,7 @@ impl Survey {
         )
     }
 
-    fn stocks(&self, simulation: &Simulation) -> Markup {
+    fn stocks(&self, simulation: &Simulation) -> Html {
         let scene = simulation.scene();
         let kinds = scene.objects.ids().filter(|&kind| simulation.stock_share(kind).is_some());
         let resources = kinds

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::charts::{Chart, Series};
 use super::{document, rounded};
@@ -98,7 +98,7 @@ impl Results<'_> {
         document(&format!("A sweep of {}", sweep.scene), body)
     }
 
-    fn charts(&self, place: usize, vary: &Vary) -> Markup {
+    fn charts(&self, place: usize, vary: &Vary) -> Html {
         let groups = (0..self.sweep.combinations())
             .map(|one| self.sweep.choices(one).get(place).copied().unwrap_or(0))
             .collect_vec();
@@ -140,7 +140,7 @@ impl Results<'_> {
     }
 
     /// Where nothing is varied, there is nothing to chart a figure against.
-    fn by_role(&self) -> Markup {
+    fn by_role(&self) -> Html {
         let (mut roles, mut rows) = (IndexSet::new(), IndexMap::<_, IndexMap<_, _>>::new());
         for (column, name) in
             self.columns.iter().enumerate().filter(|(_, name)| name.starts_with("roles."))
@@ -174,7 +174,7 @@ impl Results<'_> {
         format!("{title}, {series}: {} against a mean of {} ({unit})", rounded(own), rounded(usual))
     }
 
-    fn strangest(&self) -> Markup {
+    fn strangest(&self) -> Html {
         html! {
             table {
                 tr { th { "To open it" } th { "Standard deviations, over all figures" } th { "Most of all in" } }
@@ -185,7 +185,7 @@ impl Results<'_> {
         }
     }
 
-    fn table(&self) -> Markup {
+    fn table(&self) -> Html {
         let count = self.sweep.combinations();
         html! {
             table.figures {
