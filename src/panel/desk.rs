@@ -119,6 +119,7 @@ impl Desk<'_, '_> {
                 fresh_starts: kiosk.fresh_starts,
                 ..State::opened_at(None)
             };
+            self.notice.text.clear();
         }
         self.selection.0 = self.chosen().map(|one| one.id());
         self.village.chronicle.watched = self.chosen().map_or(self.quarter(), |one| one.quarter());

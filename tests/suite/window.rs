@@ -293,7 +293,8 @@ fn a_kiosk_saves_nothing_and_starts_afresh_when_it_is_left() {
     assert_eq!(std::fs::read_dir(visit.ubaid.path("")).unwrap().count(), 2);
     // The last visitor hid the panel, and the next has it back.
     visit.press("space", "touring", false);
-    visit.wait_for("the panel", |frame| frame["controls"]["Walk"].is_array());
+    let next = visit.wait_for("the panel", |frame| frame["controls"]["Walk"].is_array());
+    assert_eq!(next["notice"], "");
 }
 
 #[test]

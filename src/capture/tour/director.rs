@@ -152,8 +152,7 @@ fn direct(
     let is_touched = !keys.get_just_pressed().all(is_harmless)
         || buttons.get_just_pressed().len() > 0
         || *steering != Steering::default();
-    let is_interrupted =
-        is_touched && show.manner != Manner::Filmed && show.stage != Stage::Opening;
+    let is_interrupted = is_touched && show.manner != Manner::Filmed;
     if show.must_stop || is_interrupted || !show.go_on(&mut set) {
         show.strike(&mut set);
         director.show = None;
