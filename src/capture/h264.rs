@@ -19,7 +19,7 @@ use super::CaptureError;
 
 const BITS_PER_PIXEL: f32 = 0.25;
 /// The most bytes of pictures that wait for the threads.
-const BACKLOG: usize = 512 << 20;
+const BACKLOG: usize = 768 << 20;
 
 /// One frame's units, without their start codes.
 pub struct Coded {

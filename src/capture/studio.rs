@@ -1,11 +1,19 @@
 //! Draws the village with no window, one frame at a time.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc, Mutex,
+        mpsc::{Receiver, channel},
+    },
+    time::{Duration, Instant},
+};
 
 use bevy::{
     app::TerminalCtrlCHandlerPlugin,
     asset::RenderAssetUsages,
     camera::RenderTarget,
+    ecs::entity::EntityHashMap,
     prelude::*,
     render::{
         RenderApp, RenderPlugin,
@@ -14,7 +22,7 @@ use bevy::{
             CachedPipelineState, Extent3d, PipelineCache, PollType, TextureDimension,
             TextureFormat, TextureUsages,
         },
-        renderer::RenderDevice,
+        renderer::{RenderDevice, RenderQueue},
         view::screenshot::{CapturedScreenshots, Screenshot},
     },
     time::TimeUpdateStrategy,
@@ -22,6 +30,7 @@ use bevy::{
     winit::WinitPlugin,
 };
 use image::RgbImage;
+use wgpu::SubmissionIndex;
 
 use super::{CaptureError, to_picture};
 use crate::view::{self, Pace, Spectacle};
@@ -61,6 +70,13 @@ pub fn windowless(size: UVec2) -> (App, Handle<Image>) {
 pub struct Studio {
     app: App,
     target: Handle<Image>,
+    /// The pictures that were asked for, oldest first, and those of them that have come.
+    ordered: VecDeque<Entity>,
+    arrived: EntityHashMap<Image>,
+    deliveries: Arc<Mutex<Receiver<(Entity, Image)>>>,
+    is_overlapped: bool,
+    /// The device's work as it stood after the last update.
+    submitted: Option<SubmissionIndex>,
 }
 
 impl Studio {
@@ -79,7 +95,18 @@ impl Studio {
         app.finish();
         app.cleanup();
 
-        let mut studio = Self { app, target };
+        // Taking pictures from the renderer's channel spares drawing more frames until they come.
+        let mut captured = app.world_mut().resource_mut::<CapturedScreenshots>();
+        let deliveries = std::mem::replace(&mut captured.0, Arc::new(Mutex::new(channel().1)));
+        let mut studio = Self {
+            app,
+            target,
+            ordered: default(),
+            arrived: default(),
+            deliveries,
+            is_overlapped: false,
+            submitted: None,
+        };
         studio.warm_up(SETTLED_FRAMES)?;
         Ok(studio)
     }
@@ -89,8 +116,9 @@ impl Studio {
     }
 
     /// From now on each frame is drawn while the next is updated, as in a window. After this,
-    /// frames can only be rehearsed.
+    /// nothing more can be settled.
     pub fn overlap_frames(&mut self) {
+        self.is_overlapped = true;
         PipelinedRenderingPlugin.build(&mut self.app);
         PipelinedRenderingPlugin.cleanup(&mut self.app);
     }
@@ -105,22 +133,33 @@ impl Studio {
 
     /// Runs the village on by `seconds` on screen, and draws it.
     pub fn frame(&mut self, seconds: f64) -> Result<RgbImage, CaptureError> {
-        let request = self.app.world_mut().spawn(Screenshot::image(self.target.clone())).id();
-        self.rehearse(seconds)?;
+        self.order(seconds)?;
+        self.collect()
+    }
 
-        // Taking the picture from the renderer's channel spares drawing more frames until it comes.
+    /// The same, but the picture is left to be collected while later ones are drawn.
+    pub fn order(&mut self, seconds: f64) -> Result<(), CaptureError> {
+        let request = self.app.world_mut().spawn(Screenshot::image(self.target.clone())).id();
+        self.ordered.push_back(request);
+        self.rehearse(seconds)
+    }
+
+    /// Waits for the oldest picture that was ordered.
+    pub fn collect(&mut self) -> Result<RgbImage, CaptureError> {
         let started = Instant::now();
-        while started.elapsed() < PATIENCE {
-            self.wait_for_device()?;
-            let channel = self.app.world().resource::<CapturedScreenshots>().0.clone();
-            let received = channel
-                .lock()
-                .ok()
-                .and_then(|channel| channel.recv_timeout(Duration::from_millis(1)).ok());
-            if let Some((_, image)) = received {
+        while let Some(&request) = self.ordered.front()
+            && started.elapsed() < PATIENCE
+        {
+            if let Some(image) = self.arrived.remove(&request) {
+                self.ordered.pop_front();
                 self.app.world_mut().despawn(request);
                 return to_picture(image);
             }
+            self.poll(PollType::Poll)?;
+            let deliveries = self.deliveries.lock().ok();
+            self.arrived.extend(
+                deliveries.and_then(|them| them.recv_timeout(Duration::from_millis(1)).ok()),
+            );
         }
         Err(CaptureError::Renderer("no picture came back".into()))
     }
@@ -156,12 +195,15 @@ impl Studio {
         if self.app.should_exit().is_some() {
             return Err(CaptureError::Renderer("the graphics driver reported an error".into()));
         }
-        self.wait_for_device()
+        // As behind a window, the device may be a frame behind and no more.
+        let latest = self.app.world().resource::<RenderQueue>().submit([]);
+        let before = self.submitted.replace(latest).filter(|_| self.is_overlapped);
+        self.poll(PollType::Wait { submission_index: before, timeout: None })
     }
 
-    fn wait_for_device(&self) -> Result<(), CaptureError> {
+    fn poll(&self, how: PollType) -> Result<(), CaptureError> {
         let device = self.app.world().resource::<RenderDevice>().wgpu_device();
-        match device.poll(PollType::wait_indefinitely()) {
+        match device.poll(how) {
             Ok(_) => Ok(()),
             Err(error) => Err(CaptureError::Renderer(error.to_string())),
         }

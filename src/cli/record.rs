@@ -25,6 +25,8 @@ use crate::{
 
 /// The length of a video with no tour.
 const USUAL_SECONDS: f64 = 10.0;
+/// One is being updated, one drawn, one on the device and one on its way back.
+const FRAMES_UNDER_WAY: u64 = 4;
 
 /// Set by Ctrl-C.
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -156,10 +158,14 @@ fn film(studio: &mut Studio, reel: &Reel, seconds: f64, fps: u32) -> Result<(), 
     let frames = ((seconds / step).round() as u64).max(1);
     let style = ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left");
     let progress = ProgressBar::new(frames).with_style(style.expect("a valid template"));
+    studio.overlap_frames();
+    let mut ordered = 0;
     for frame in 0..frames {
-        let picture =
-            studio.frame(if frame == 0 { 0.0 } else { step }).map_err(Failure::running)?;
-        reel.push(frame, picture);
+        while ordered < frames.min(frame + FRAMES_UNDER_WAY) {
+            studio.order(if ordered == 0 { 0.0 } else { step }).map_err(Failure::running)?;
+            ordered += 1;
+        }
+        reel.push(frame, studio.collect().map_err(Failure::running)?);
         count_step(&progress, "Frame");
         if reel.has_failed() || IS_INTERRUPTED.load(Ordering::Relaxed) {
             break;

@@ -3,10 +3,10 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, LazyLock, Mutex},
 };
 
-use bevy::tasks::{AsyncComputeTaskPool, Task};
+use bevy::tasks::{Task, TaskPool, TaskPoolBuilder};
 use rayon::prelude::*;
 
 use super::{
@@ -14,6 +14,11 @@ use super::{
     tile::{Tile, TileMeshes},
 };
 use crate::view::Quality;
+
+/// In a pool that others use, frames and finished pictures would queue behind tiles.
+static THREADS: LazyLock<TaskPool> = LazyLock::new(|| {
+    TaskPoolBuilder::new().num_threads(rayon::current_num_threads().div_ceil(2)).build()
+});
 
 /// Locked while its tile is being built.
 type Bed = Arc<Mutex<Option<TileMeshes>>>;
@@ -30,7 +35,7 @@ impl Nursery {
             self.0.entry(tile).or_insert_with(|| {
                 let (bed, cover) = (Bed::default(), cover.clone());
                 let shared = bed.clone();
-                let task = AsyncComputeTaskPool::get().spawn(async move {
+                let task = THREADS.spawn(async move {
                     if let Ok(mut bed) = shared.lock() {
                         *bed = Some(tile.build(&cover, quality));
                     }
